@@ -1,0 +1,1 @@
+"""Pure, typed functions over images, a module a family."""

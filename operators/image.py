@@ -1,0 +1,122 @@
+"""Immutable, typed images, and the array annotations by which operators ask for them."""
+
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from typing import Annotated, Any, NamedTuple, Self
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+WHITE = 255
+
+
+class Kind(StrEnum):
+    GREY = "grey"
+    COLOUR = "colour"
+    BINARY = "binary"
+    FLOAT = "float"
+    LABELS = "labels"
+
+
+class Scale(NamedTuple):
+    """Millimetres a pixel."""
+
+    x: float
+    y: float
+
+
+class AnyKind:
+    """Marks pixels taken as they are; as a result, of the same kind as the operator's input."""
+
+
+Grey = Annotated[NDArray[Any], Kind.GREY]  # uint8, rows x columns
+Colour = Annotated[NDArray[Any], Kind.COLOUR]  # uint8, rows x columns x RGB
+Binary = Annotated[NDArray[Any], Kind.BINARY]  # uint8, 0 or 255; a result may be a bool array
+Float = Annotated[NDArray[Any], Kind.FLOAT]  # float32, rows x columns, with or without channels
+Labels = Annotated[NDArray[Any], Kind.LABELS]  # int32, 0 for the background
+Pixels = Annotated[NDArray[Any], AnyKind]
+
+_DTYPES = {Kind.FLOAT: np.float32, Kind.LABELS: np.int32}
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Image:
+    """Pixels that never change, with their scale and where their top left corner lies.
+
+    `origin` is (x, y) in this image's own pixels, from the corner of the picture it was cut from.
+    """
+
+    pixels: NDArray[Any]
+    kind: Kind
+    scale: Scale | None = None
+    origin: tuple[float, float] = (0.0, 0.0)
+
+    def __post_init__(self) -> None:
+        pixels = self.pixels
+        if pixels.dtype == np.bool_ and self.kind not in _DTYPES:
+            pixels = pixels.view(np.uint8) * np.uint8(WHITE)
+        if pixels.dtype != np.uint8 and self.kind not in _DTYPES:
+            raise ValueError(f"a {self.kind} image holds uint8 levels, not {pixels.dtype}")
+        if not _fits(pixels.shape, self.kind):
+            raise ValueError(f"an array of shape {pixels.shape} is not a {self.kind} image")
+        frozen = np.ascontiguousarray(pixels, _DTYPES.get(self.kind)).view()
+        frozen.flags.writeable = False
+        object.__setattr__(self, "pixels", frozen)
+
+    @classmethod
+    def of(cls, pixels: NDArray[Any], scale: Scale | None = None) -> Self:
+        """Wrap an array as the kind that its type and shape suggest."""
+        if pixels.dtype == np.bool_:
+            return cls(pixels, Kind.BINARY, scale)
+        if pixels.dtype == np.uint8:
+            return cls(pixels, Kind.COLOUR if pixels.ndim == 3 else Kind.GREY, scale)
+        return cls(pixels, Kind.FLOAT if pixels.dtype.kind == "f" else Kind.LABELS, scale)
+
+    @property
+    def width(self) -> int:
+        return int(self.pixels.shape[1])
+
+    @property
+    def height(self) -> int:
+        return int(self.pixels.shape[0])
+
+    def with_pixels(self, pixels: NDArray[Any], kind: Kind | None = None) -> Self:
+        return replace(self, pixels=pixels, kind=kind or self.kind)
+
+    def as_kind(self, kind: Kind) -> NDArray[Any]:
+        """The pixels as `kind`, where that needs no choice of threshold or range."""
+        pixels = self.pixels
+        match self.kind, kind:
+            case (have, want) if have is want:
+                return pixels
+            case Kind.BINARY, Kind.GREY:
+                return pixels
+            case Kind.COLOUR, Kind.GREY:
+                return cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
+            case Kind.GREY | Kind.BINARY, Kind.COLOUR:
+                return cv2.cvtColor(pixels, cv2.COLOR_GRAY2RGB)
+            case Kind.LABELS, Kind.BINARY:
+                return (pixels != 0).view(np.uint8) * np.uint8(WHITE)
+            case Kind.COLOUR, Kind.FLOAT:
+                return self.as_kind(Kind.GREY).astype(np.float32)
+            case _, Kind.FLOAT:
+                return pixels.astype(np.float32)
+            case Kind.GREY | Kind.COLOUR, Kind.BINARY if _two_toned(grey := self.as_kind(Kind.GREY)):
+                return grey
+            case Kind.GREY | Kind.COLOUR | Kind.BINARY, Kind.LABELS:
+                return cv2.connectedComponents(self.as_kind(Kind.BINARY), connectivity=8)[1]
+        remedy = "threshold it" if kind in (Kind.BINARY, Kind.LABELS) else "stretch it to 0..255 with enc"
+        raise ValueError(f"needs a {kind} image, but this one is {self.kind}: {remedy} first")
+
+
+def _fits(shape: tuple[int, ...], kind: Kind) -> bool:
+    if 0 in shape:
+        return False
+    if kind is Kind.COLOUR:
+        return shape[2:] == (3,)
+    return len(shape) == 2 or (kind is Kind.FLOAT and len(shape) == 3)
+
+
+def _two_toned(grey: NDArray[Any]) -> bool:
+    return cv2.countNonZero(cv2.inRange(grey, (1,), (WHITE - 1,))) == 0

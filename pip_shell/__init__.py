@@ -1,0 +1,1 @@
+"""PIP Shell: Prolog rules that call Python image operators to inspect and grade timber."""

@@ -1,0 +1,1 @@
+"""SWI-Prolog in this process: the engine, and terms passed each way."""

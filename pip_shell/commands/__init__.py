@@ -1,0 +1,1 @@
+"""A module a subcommand of `pipsh`, each with a function named `command`."""

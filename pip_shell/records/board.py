@@ -1,0 +1,113 @@
+"""A board and its features, in millimetres: what inspection makes and grading reads."""
+
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta, Struct
+
+FORMAT = 1
+LONGEST_MM = 1_000_000  # also what keeps infinities out
+
+Side = Literal["face", "back", "left", "right"]
+Size = Annotated[float, Meta(ge=0, le=LONGEST_MM)]
+Extent = Annotated[float, Meta(gt=0, le=LONGEST_MM)]
+Place = Annotated[float, Meta(ge=-LONGEST_MM, le=LONGEST_MM)]
+Share = Annotated[float, Meta(ge=0, le=1)]
+
+
+class Reason(Struct, kw_only=True, omit_defaults=True):
+    """The heuristic that typed or dismissed a blob, and the numbers it tested."""
+
+    rule: str
+    file: str | None = None
+    line: int | None = None
+    tests: list[str] = []
+
+
+class Feature(Struct, kw_only=True, omit_defaults=True):
+    """One feature. `None` is not measured, which is not zero."""
+
+    id: int | str | None = None
+    type: str
+    along_mm: Place
+    across_mm: Place
+    length_mm: Size
+    width_mm: Size
+    side: Side = "face"
+    breadth_mm: Size | None = None
+    check_mm: Size | None = None
+    encasement: Share | None = None
+    void_mm: Size | None = None
+    through: bool | None = None
+    loose: bool | None = None
+    plugged: bool | None = None
+    box_px: tuple[int, int, int, int] | None = None
+    confidence: Share | None = None
+    doubtful: bool = False
+    """The heuristics only just accepted it, or only just preferred its type to `runner_up`."""
+    runner_up: str | None = None
+    reason: Reason | None = None
+
+
+class Blemish(Struct, kw_only=True, omit_defaults=True):
+    """A blob that is not a feature: dismissed, or left untyped for review."""
+
+    id: int | str | None = None
+    along_mm: Place
+    across_mm: Place
+    length_mm: Size
+    width_mm: Size
+    side: Side = "face"
+    box_px: tuple[int, int, int, int] | None = None
+    reason: Reason | None = None
+
+
+class Source(Struct, kw_only=True, omit_defaults=True):
+    """Where a record made from pictures came from."""
+
+    files: list[str]
+    time: str
+    pixel_mm: tuple[float, float]
+    """Across, then along."""
+    along: Literal["x", "y"]
+    recipe: str
+    weights: str | None = None
+    details: dict[str, Any] = {}
+
+
+class Correction(Struct, kw_only=True, omit_defaults=True):
+    """A user's change to a feature. No `original`: it was added. No `corrected`: it was removed."""
+
+    time: str
+    original: Feature | None = None
+    corrected: Feature | None = None
+
+
+class Board(Struct, kw_only=True, omit_defaults=True):
+    board: str
+    length_mm: Extent
+    width_mm: Extent
+    thickness_mm: Extent | None = None
+    bow_mm: Size | None = None
+    spring_mm: Size | None = None
+    cup_mm: Size | None = None
+    twist_mm: Size | None = None
+    grain_slope: Size | None = None
+    """Rise over run: 1 in 10 is 0.1."""
+    parcel: str | None = None
+    features: list[Feature]
+    sides: list[Side] | None = None
+    partial: bool = False
+    """Neither end of the board was seen."""
+    flags: list[str] = []
+    """Warnings to show with the grade, such as a width that disagrees with the camera file."""
+    review: list[Blemish] = []
+    dismissed: list[Blemish] = []
+    looked_for: list[str] | None = None
+    source: Source | None = None
+    corrections: list[Correction] = []
+
+    @property
+    def inspected_sides(self) -> list[Side]:
+        """As stated; by default the face and any side that has a feature."""
+        face: Side = "face"
+        return self.sides or list(dict.fromkeys([face, *(feature.side for feature in self.features)]))

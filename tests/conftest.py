@@ -1,0 +1,39 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+ROOT = Path(__file__).parent.parent
+
+settings.register_profile("quick", max_examples=40, deadline=None, derandomize=True, database=None)
+settings.load_profile("quick")
+
+
+@pytest.fixture(scope="session")
+def data():
+    """The folder of real, labelled pictures."""
+    folder = Path(os.environ.get("PIPSH_DATA", ROOT.parent / "shared" / "data"))
+    if not folder.is_dir():
+        pytest.skip(f"no real data at {folder}; set PIPSH_DATA")
+    return folder
+
+
+@pytest.fixture
+def session():
+    from pip_shell.session import Session
+
+    return Session()
+
+
+@pytest.fixture(scope="session")
+def pipsh():
+    """Run the command as a user would, in a process of its own."""
+
+    def run(*arguments, **options):
+        command = [sys.executable, "-m", "pip_shell", *map(str, arguments)]
+        return subprocess.run(command, capture_output=True, text=True, timeout=300, check=False, **options)
+
+    return run
