@@ -9,6 +9,7 @@ from typing import Annotated, Any, Self, TypeAlias, TypeVar, Union, get_args, ge
 
 from msgspec import Meta
 
+from pip_shell.operators.host import Host
 from pip_shell.operators.image import AnyKind, Image, Kind, Scale
 
 T = TypeVar("T")
@@ -16,10 +17,6 @@ T = TypeVar("T")
 
 class InSlot:
     """Marks a value that Prolog names by its workspace slot."""
-
-
-class Host:
-    """Base of the workspace, which an operator asks for by annotating a parameter with it."""
 
 
 Stored: TypeAlias = Annotated[T, InSlot]
@@ -35,7 +32,7 @@ ImageForm: TypeAlias = Kind | type[AnyKind] | type[Image]
 class Role(Enum):
     IMAGE = auto()
     SCALE = auto()
-    WORKSPACE = auto()
+    HOST = auto()
     SLOT = auto()
     VALUE = auto()
 
@@ -128,7 +125,7 @@ def _port(name: str, annotation: Any, default: Any = inspect.Parameter.empty) ->
     elif base is Scale:
         role = Role.SCALE
     elif isinstance(base, type) and issubclass(base, Host):
-        role = Role.WORKSPACE
+        role = Role.HOST
     else:
         role = Role.VALUE
     return Port(name, role, annotation, form, default)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from pip_shell.operators.image import Image
-from pip_shell.operators.signature import Host
+from pip_shell.operators.host import Host
 
 if TYPE_CHECKING:
     from pip_shell.bridge.terms import Term

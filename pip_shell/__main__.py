@@ -1,0 +1,4 @@
+from pip_shell.cli import main
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,186 @@
+:- module(bridge, [message_text/2]).
+
+/** <module> The Prolog half of the bridge
+
+Starts the engine, runs each query from Python, and loads source text.
+interrupt_pending/0 and write_text/2 are Python's.
+*/
+
+:- use_module(library(prolog_stream)).
+:- use_module(library(prolog_wrap)).
+
+:- public start/1, run/3, run_text/4, alert_main_thread/0, load_knowledge/2, load_text/4,
+          stream_write/2, stream_close/1.
+
+:- dynamic python_stream/2.
+:- thread_local collecting/0, collected/1.
+
+start(Knowledge) :-
+    set_prolog_flag(encoding, utf8),
+    set_prolog_flag(stack_limit, 134_217_728),  % so that a runaway goal fails within a second
+    set_prolog_flag(color_term, false),
+    set_prolog_flag(debug_on_error, false),
+    prolog_alert_signal(_, usr2),               % so that an interrupt ends sleep/1
+    assertz(user:file_search_path(knowledge, Knowledge)),
+    maplist(send_to_python, [user_output, user_error]),
+    set_output(user_output),
+    wrap_predicate(system:halt(Status), pipsh, _, throw(halt_request(Status))).
+
+% Through sys.stdout, so that redirection and notebooks see it, in order with Python's own output.
+send_to_python(Alias) :-
+    open_prolog_stream(bridge, write, Stream, []),
+    assertz(python_stream(Stream, Alias)),
+    set_stream(Stream, buffer(line)),
+    set_stream(Stream, alias(Alias)).
+
+stream_write(Stream, Text) :-
+    python_stream(Stream, Alias),
+    write_text(Alias, Text).
+
+stream_close(_).
+
+%!  run(:Goal, +Variables, -Result) is nondet.
+%
+%   Result is Variables at each solution, or thrown(Error, Message).
+
+run(Goal, Variables, Result) :-
+    (   catch(Goal, Error, true),
+        flush,
+        result(Error, Variables, Result)
+    ;   flush,
+        fail
+    ).
+
+flush :-
+    catch(flush_output(user_output), _, true).
+
+result(Error, Variables, Variables) :-
+    var(Error),
+    !.
+result(Error, _, thrown(Portable, Message)) :-
+    message_text(Error, Message),
+    (   acyclic_term(Error),
+        term_size(Error, Cells),
+        Cells < 2000
+    ->  Portable = Error
+    ;   Portable = too_large
+    ).
+
+%!  run_text(+Module, +Text, +Given:dict, -Bindings:list) is nondet.
+%
+%   Run the goal written in Text, with the variables named in Given bound beforehand.
+%   Bindings has Name=Value for each other variable whose name does not start with `_`.
+
+run_text(Module, Text, Given, Bindings) :-
+    term_string(Written, Text, [module(Module), variable_names(Names)]),
+    must_be(callable, Written),
+    exclude(given(Given), Names, Free),
+    exclude(anonymous, Free, Bindings),
+    expand_goal(Module:Written, Goal),
+    call(Goal).
+
+given(Given, Name=Value) :-
+    get_dict(Name, Given, Value).
+
+anonymous(Name=_) :-
+    sub_atom(Name, 0, 1, _, '_').
+
+alert_main_thread :-
+    thread_signal(main, bridge:stop_if_interrupted).
+
+% Python is asked, as the alert may arrive after its query has ended. No catch/3 can swallow an abort.
+stop_if_interrupted :-
+    (   interrupt_pending
+    ->  abort
+    ;   true
+    ).
+
+%!  load_knowledge(+Name, -Errors:list(string)) is det.
+
+load_knowledge(Name, Errors) :-
+    errors_during(use_module(user:knowledge(Name), []), Errors).
+
+%!  load_text(+Module, +File, +Text, -Errors:list(string)) is det.
+%
+%   Load Text as the content of File, in place of what File held before.
+%   From a stream, because consult/1 defers interrupts and time limits until it is done.
+
+load_text(Module, File, Text, Errors) :-
+    source_id(Module, File, Text, Id),
+    setup_call_cleanup(
+        open_string(Text, Stream),
+        ( set_stream(Stream, file_name(File)),
+          errors_during(load_files(Module:Id, [stream(Stream)]), Errors)
+        ),
+        close(Stream)).
+
+% The engine lets a file without a module of its own into only one module under one name.
+source_id(_, File, Text, File) :-
+    catch(term_string((:- module(_, _)), Text), error(_, _), fail),
+    Text \== "",
+    !.
+source_id(Module, File, _, Id) :-
+    atomic_list_concat([File, Module], '#', Id).
+
+% Loading prints its errors and then succeeds, so they are gathered from the messages.
+errors_during(Goal, Errors) :-
+    setup_call_cleanup(
+        asserta(collecting, Ref),
+        catch(Goal, error(Formal, Context), print_message(error, error(Formal, Context))),
+        erase(Ref)),
+    findall(Error, retract(collected(Error)), Errors).
+
+:- multifile user:message_hook/3.
+
+user:message_hook(Message, Kind, _) :-
+    collecting,
+    spoils_load(Kind, Message),
+    message_text(Message, Text),
+    located(Message, Text, Located),
+    assertz(collected(Located)).
+
+spoils_load(error, _).
+spoils_load(warning, goal_failed(_, _)).
+spoils_load(warning, init_goal(failed, _, _)).
+spoils_load(warning, initialization_failure(_, _)).
+
+located(Message, Text, Located) :-
+    Message \= error(syntax_error(_), _),
+    source_location(File, Line),
+    !,
+    format(string(Located), "~w:~w: ~w", [File, Line, Text]).
+located(_, Text, Text).
+
+%!  message_text(+Term, -Text:string) is det.
+%
+%   Text is what print_message/2 would say of the exception or message Term.
+
+message_text(Term, Text) :-
+    without_internals(Term, Plain),
+    phrase(prolog:translate_message(Plain), Lines),
+    with_output_to(string(Printed), print_message_lines(current_output, '', Lines)),
+    normalised(Printed, Text).
+
+without_internals(error(existence_error(procedure, _:Name), _), unknown_predicate(Name)) :- !.
+without_internals(error(resource_error(_), _), out_of_stack) :- !.
+without_internals(unhandled_exception(halt_request(Status)), halt_request(Status)) :- !.
+without_internals(Term, Term).
+
+normalised(Printed, Text) :-
+    split_string(Printed, "", " \n", [Trimmed]),
+    (   string_concat("Unknown message: ", Ball, Trimmed)
+    ->  string_concat("uncaught exception: ", Ball, Text)
+    ;   Text = Trimmed
+    ).
+
+:- multifile prolog:message//1.
+
+prolog:message(unknown_predicate(Name)) -->
+    [ 'unknown predicate ~q'-[Name] ].
+prolog:message(out_of_stack) -->
+    [ 'out of stack space: is there a recursion that never ends?' ].
+prolog:message(halt_request(_)) -->
+    [ 'a file may not call halt while it loads' ].
+prolog:message(error(Formal, context(_, Text))) -->
+    { nonvar(Formal), Formal = python_error(_) },
+    [ '~w'-[Text] ].

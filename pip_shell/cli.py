@@ -1,0 +1,65 @@
+"""The `pipsh` command: finds the subcommand, and turns errors into messages and an exit status."""
+
+import importlib
+import os
+import pkgutil
+import sys
+
+import typer
+
+from pip_shell import commands
+from pip_shell.commands._option_groups import with_option_groups
+from pip_shell.errors import PipError
+
+HELP = """Inspect and grade sawn timber with Prolog rules over Python image operators.
+
+With no command, 'pipsh [FILE...]' opens the shell.
+"""
+GLOBAL_OPTIONS = ("--help", "-h", "--version", "--install-completion", "--show-completion")
+
+
+def command_names() -> list[str]:
+    return [module.name for module in pkgutil.iter_modules(commands.__path__) if module.name[0] != "_"]
+
+
+def application(names: list[str]) -> typer.Typer:
+    app = typer.Typer(
+        help=HELP,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    app.callback()(_global_options)
+    for name in names:
+        module = importlib.import_module(f"{commands.__name__}.{name}")
+        app.command(name)(with_option_groups(module.command))
+    return app
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"pipsh {version('pip-shell')}")
+        raise typer.Exit
+
+
+def _global_options(
+    version: bool = typer.Option(False, "--version", callback=_print_version, help="Print the version."),
+) -> None:
+    pass
+
+
+def main(arguments: list[str] | None = None) -> None:
+    arguments = sys.argv[1:] if arguments is None else arguments
+    names = command_names()
+    first = arguments[0] if arguments else None
+    if first not in GLOBAL_OPTIONS and "_PIPSH_COMPLETE" not in os.environ:
+        if first not in names:
+            arguments = ["shell", *arguments]
+        names = arguments[:1]  # importing every command would slow each one's start
+    try:
+        application(names)(arguments, prog_name="pipsh")
+    except PipError as error:
+        print(f"pipsh: {error}", file=sys.stderr)
+        sys.exit(2)
