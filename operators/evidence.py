@@ -1,0 +1,132 @@
+"""Evidence maps: how likely a learned network finds each kind of feature at each place on a board."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Annotated, Any, Literal
+
+import cv2
+import numpy as np
+from msgspec import Meta, Struct
+from numpy.typing import NDArray
+
+from pip_shell.operators.image import Image, Kind, Scale
+from pip_shell.operators.registry import operator
+from pip_shell.operators.signature import Positive, Stored
+
+WOOD_TONE = 128
+CHROMA_GAIN = 320
+LUMA = np.array([0.299, 0.587, 0.114])
+TILE_ROWS = 1024
+MOST_WORKING_PIXELS = 2**28
+MOST_WORKING_COLUMNS = 2**13
+
+Pair = tuple[Annotated[int, Meta(ge=1, le=1024)], Annotated[int, Meta(ge=1, le=1024)]]
+
+
+class Card(Struct, kw_only=True, frozen=True):
+    """What a weights file says of itself. Pairs are across the board, then along; all but the first, pixels."""
+
+    format: Literal[1] = 1
+    types: tuple[str, ...]
+    pixel_mm: tuple[Positive, Positive]
+    cell: Pair
+    """What one value of a map covers."""
+    block: Pair
+    """The network takes whole numbers of these."""
+    reach: Pair
+    """How far from a block the picture can affect it."""
+
+    @property
+    def channels(self) -> tuple[str, ...]:
+        return ("feature", *self.types)
+
+
+@dataclass(frozen=True)
+class EvidenceModel:
+    card: Card
+    digest: str
+    infer: Callable[[NDArray[np.uint8]], NDArray[np.float32]]
+    """From tones, in whole blocks, to maps."""
+
+
+@operator()
+def evidence(
+    image: Image, model: Stored[EvidenceModel], wood: tuple[Positive, Positive, Positive] | None = None
+) -> Image:
+    """Map the chance of a feature, and of each type, over a board that runs along y.
+
+    The result is a float image with its own scale, and the channels that `evidence_channels` names.
+    `Wood` is the [R, G, B] of clear wood; by default it is measured down the middle of the picture.
+
+    ?- load_network(net), evidence(net)
+    """
+    card = model.card
+    pixels, scale = at_working_scale(image, Scale(*card.pixel_mm))
+    maps = maps_of(tones_of(pixels, wood_colour(pixels) if wood is None else np.array(wood)), model)
+    across, along = card.cell
+    x, y = image.origin
+    origin = (x * pixels.shape[1] / image.width / across, y * pixels.shape[0] / image.height / along)
+    return Image(maps, Kind.FLOAT, Scale(scale.x * across, scale.y * along), origin)
+
+
+@operator()
+def evidence_channels(model: Stored[EvidenceModel]) -> list[str]:
+    """Name the channels of a network's maps: `feature`, then the types, whose chances add up to it.
+
+    ?- load_network(net), evidence_channels(net, Names)
+    """
+    return list(model.card.channels)
+
+
+def at_working_scale(image: Image, working: Scale) -> tuple[NDArray[np.uint8], Scale]:
+    """The RGB pixels as near the network's scale as whole pixels allow, and the scale they then have."""
+    if image.scale is None:
+        raise ValueError("the network works in millimetres, but this image has no scale")
+    extent = np.array([image.width, image.height]) * image.scale
+    columns, rows = (max(1, round(side)) for side in extent / working)
+    if columns > MOST_WORKING_COLUMNS or columns * rows > MOST_WORKING_PIXELS:
+        raise ValueError(
+            f"{extent[0]:.0f} x {extent[1]:.0f} mm is too large for a board along y: check the scale"
+        )
+    pixels = image.as_kind(Kind.COLOUR)
+    # Area averaging works only when neither axis grows, so shrinking and enlarging are two steps.
+    shrunk = (min(columns, image.width), min(rows, image.height))
+    for size, method in ((shrunk, cv2.INTER_AREA), ((columns, rows), cv2.INTER_CUBIC)):
+        if size != pixels.shape[1::-1]:
+            pixels = cv2.resize(pixels, size, interpolation=method)
+    return pixels, Scale(float(extent[0] / columns), float(extent[1] / rows))
+
+
+def wood_colour(pixels: NDArray[np.uint8]) -> NDArray[Any]:
+    """The median colour of the middle half of the columns, less the dark beyond a board's end."""
+    rows, columns = pixels.shape[:2]
+    middle = pixels[:: 1 + rows // 32, columns // 4 : columns - columns // 4 : 1 + columns // 64].reshape(
+        -1, 3
+    )
+    luma = middle @ LUMA
+    lit = middle[luma >= np.sort(luma)[len(luma) * 97 // 100] / 3]
+    return np.maximum(np.sort(lit.astype(np.int32), axis=0)[len(lit) // 2], 1)
+
+
+def tones_of(pixels: NDArray[np.uint8], wood: NDArray[Any]) -> NDArray[Any]:
+    """Lightness, redness and blueness beside the wood's, each 128 on clear wood, whatever the gain and tint."""
+    red, green, blue = np.diag(CHROMA_GAIN / wood)
+    weights = np.array([LUMA * WOOD_TONE / (LUMA @ wood), red - green, blue - green])
+    return cv2.transform(pixels, np.column_stack([weights, [0, WOOD_TONE, WOOD_TONE]]))
+
+
+def maps_of(tones: NDArray[np.uint8], model: EvidenceModel) -> NDArray[np.float32]:
+    """Run the network over tiles that overlap by its reach, which equals one run over the whole."""
+    card = model.card
+    rows, columns = tones.shape[:2]
+    (across, along), (block_columns, block_rows) = card.cell, card.block
+    if (spare_rows := -rows % block_rows) + (spare_columns := -columns % block_columns):
+        tones = cv2.copyMakeBorder(tones, 0, spare_rows, 0, spare_columns, cv2.BORDER_REFLECT)
+    margin, step = (length + -length % block_rows for length in (card.reach[1], TILE_ROWS))
+    maps = np.empty((-(-rows // along), -(-columns // across), len(card.channels)), np.float32)
+    for top in range(0, rows, step):
+        start = max(0, top - margin)
+        kept = maps[top // along : (top + step) // along]
+        tile = model.infer(tones[start : top + step + margin])
+        kept[:] = tile[(top - start) // along :][: len(kept), : maps.shape[1]]
+    return maps
