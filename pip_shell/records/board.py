@@ -23,7 +23,7 @@ class Reason(Struct, kw_only=True, omit_defaults=True):
     tests: list[str] = []
 
 
-class Feature(Struct, kw_only=True, omit_defaults=True):
+class Feature(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
     """One feature. `None` is not measured, which is not zero."""
 
     id: int | str | None = None

@@ -1,0 +1,62 @@
+"""The arguments and options shared by every command that takes boards."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from pip_shell.errors import PipError
+from pip_shell.files.camera import checked_camera, read_camera
+from pip_shell.records.camera import Camera
+
+DEFAULT_RULES = "as1489"
+
+Inputs = Annotated[
+    list[Path],
+    typer.Argument(
+        metavar="INPUT...", help="Pictures, feature lists (.json, .jsonl, .csv, .xlsx) or folders."
+    ),
+]
+Rules = Annotated[str, typer.Option(metavar="NAME|FILE", help="A shipped rule set, or a .pl rule file.")]
+Workers = Annotated[
+    int | None, typer.Option(min=1, max=1024, help="Processes to use; by default, one a core.")
+]
+
+
+@dataclass(frozen=True)
+class PictureOptions:
+    """How pictures are to be read. An option that is given overrides the camera file."""
+
+    frames: Annotated[
+        bool,
+        typer.Option("--frames", help="Each folder is one board, and its pictures are consecutive frames."),
+    ] = False
+    pixel_mm: Annotated[
+        str | None, typer.Option(metavar="ACROSSxALONG", help="Millimetres a pixel; one number if square.")
+    ] = None
+    width_mm: Annotated[float | None, typer.Option(help="The board's known width.")] = None
+    length_mm: Annotated[float | None, typer.Option(help="The board's known length.")] = None
+    thickness_mm: Annotated[float | None, typer.Option(help="The thickness of boards that state none.")] = (
+        None
+    )
+    along: Annotated[
+        Literal["x", "y"] | None, typer.Option(help="The picture axis the board runs along.")
+    ] = None
+    camera_file: Annotated[
+        Path | None, typer.Option("--camera", metavar="FILE.toml", help="These settings, saved for a line.")
+    ] = None
+    detector: Annotated[
+        str | None, typer.Option(metavar="classic|hybrid|FILE.pl", help="The inspection recipe.")
+    ] = None
+
+    def camera(self) -> Camera:
+        given = {name: getattr(self, name, None) for name in Camera.__struct_fields__}
+        saved = read_camera(self.camera_file) if self.camera_file else Camera()
+        settings = {name: getattr(saved, name) if value is None else value for name, value in given.items()}
+        try:
+            return checked_camera(settings)
+        except ValueError as error:
+            option = re.sub(r"^\w+", lambda name: "--" + name[0].replace("_", "-"), str(error))
+            raise PipError(option) from error

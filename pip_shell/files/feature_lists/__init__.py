@@ -1,0 +1,1 @@
+"""Feature lists: boards given as records, with no picture."""

@@ -1,0 +1,131 @@
+"""Boards from JSON and JSON Lines."""
+
+import json
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import msgspec
+
+from pip_shell.errors import BoardError, PipError
+from pip_shell.files.feature_lists.names import fields_of, plain
+from pip_shell.files.text import ENCODING, naming, read_text
+from pip_shell.records.board import FORMAT, Board, Feature
+from pip_shell.records.validation import check_board, place_and_cause
+from pip_shell.records.verdict import Verdict
+
+LONGEST_LINE = 32_000_000
+
+_BOARD_FIELDS = frozenset(Board.__struct_fields__)
+_RECORD_FIELDS = _BOARD_FIELDS | {*Verdict.__struct_fields__, "format"}
+_top_level = msgspec.json.Decoder(dict[str, msgspec.Raw])
+_board = msgspec.json.Decoder(Board)
+
+
+class RecordText(NamedTuple):
+    """One board's JSON, still unparsed, so that workers share the cost of parsing."""
+
+    place: str
+    text: str
+
+    @property
+    def name(self) -> str:
+        """The board's name, or failing that its place."""
+        try:
+            name = msgspec.json.decode(_top_level.decode(self.text)["board"], type=str | int)
+        except (msgspec.DecodeError, KeyError, RecursionError):
+            written = re.search(r'"board"\s*:\s*"?([^"\\,}]+)', self.text, re.IGNORECASE)
+            name = written[1] if written else ""
+        return str(name).strip() or self.place
+
+    def board(self) -> Board:
+        try:
+            board = self._as_we_write_it() or board_from(json.loads(self.text))
+            check_board(board)
+        except json.JSONDecodeError as error:
+            raise BoardError(f"{self.place}: not JSON at column {error.colno}: {error.msg}") from error
+        except (ValueError, RecursionError) as error:
+            raise BoardError(f"{self.place}: {error}") from error
+        return board
+
+    def _as_we_write_it(self) -> Board | None:
+        """The quick way, for a record with nothing to tidy."""
+        try:
+            fields = _top_level.decode(self.text)
+            current = "format" not in fields or msgspec.json.decode(fields["format"]) == FORMAT
+            return _board.decode(self.text) if current and fields.keys() <= _RECORD_FIELDS else None
+        except msgspec.DecodeError:
+            return None
+
+
+def json_lines(path: Path) -> Iterator[RecordText]:
+    with naming(path), path.open(encoding=ENCODING) as file:
+        for number, line in enumerate(iter(lambda: file.readline(LONGEST_LINE), ""), start=1):
+            if len(line) == LONGEST_LINE:
+                raise PipError(f"{path}:{number}: the line is over the limit of {LONGEST_LINE:,} characters")
+            if line.strip():
+                yield RecordText(f"{path}:{number}", line)
+
+
+def json_document(path: Path) -> Iterator[RecordText]:
+    """A `.json` file holds one board, or a list."""
+    try:
+        document = json.loads(read_text(path))
+    except json.JSONDecodeError as error:
+        hint = "; a file with a board on each line is named .jsonl" if error.msg == "Extra data" else ""
+        raise PipError(
+            f"{path}:{error.lineno}: not JSON at column {error.colno}: {error.msg}{hint}"
+        ) from error
+    except (ValueError, RecursionError) as error:
+        raise PipError(f"{path}: {error}") from error
+    if not isinstance(document, list):
+        yield RecordText(str(path), json.dumps(document))
+        return
+    for number, record in enumerate(document, start=1):
+        yield RecordText(f"{path}: record {number}", json.dumps(record))
+
+
+def board_from(record: Any) -> Board:
+    """A board from plain dicts and lists, with names and units tidied. Raises `ValueError`."""
+    if not isinstance(record, dict):
+        raise ValueError("a board is an object with board, length_mm, width_mm and features")
+    if "error" in record and "features" not in record:
+        raise ValueError(f"it was stored as an error: {record['error']}")
+    if record.get("format", FORMAT) != FORMAT:
+        raise ValueError(f"format {record['format']} needs a newer release; this one reads format {FORMAT}")
+    tidy = _tidied(record, _BOARD_FIELDS)
+    if isinstance(features := tidy.get("features"), list):
+        tidy["features"] = [
+            _tidied_feature(number, feature) for number, feature in enumerate(features, start=1)
+        ]
+    if isinstance(sides := tidy.get("sides"), list):
+        tidy["sides"] = [plain(str(side)) for side in sides]
+    try:
+        return msgspec.convert(tidy, Board, strict=False)
+    except msgspec.ValidationError as error:
+        raise ValueError(place_and_cause(error, tidy)) from error
+
+
+def _tidied_feature(number: int, feature: Any) -> Any:
+    try:
+        return _tidied(feature, Feature.__struct_fields__) if isinstance(feature, dict) else feature
+    except ValueError as error:
+        raise ValueError(f"feature {number}: {error}") from error
+
+
+def _tidied(record: dict[str, Any], known: frozenset[str] | tuple[str, ...]) -> dict[str, Any]:
+    tidy = {}
+    for field, value in zip(fields_of(record, known), record.values(), strict=True):
+        if field is None or value is None:
+            continue
+        if field.to_mm != 1:
+            if type(value) not in (int, float) or abs(value) > 1e300:
+                raise ValueError(f"{field.name.removesuffix('_mm')} is {value!r:.60}: expected a number")
+            value = round(value * field.to_mm, 9)
+        elif field.name in ("board", "parcel") and type(value) is int:
+            value = str(value)
+        elif field.name == "side" and isinstance(value, str):
+            value = plain(value)
+        tidy[field.name] = value
+    return tidy

@@ -1,0 +1,65 @@
+"""Turning entries into boards: parsing records and inspecting pictures."""
+
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from pip_shell.errors import BoardError
+from pip_shell.files.feature_lists.json_records import RecordText
+from pip_shell.files.feature_lists.rows import ListedBoard
+from pip_shell.inputs.entries import Entry, Pictures, entries
+from pip_shell.records.board import Board
+from pip_shell.records.camera import Camera
+from pip_shell.records.outcome import Failure
+
+if TYPE_CHECKING:
+    from pip_shell.inspection.inspector import Inspector
+    from pip_shell.session import Session
+
+
+class BoardReader:
+    def __init__(self, camera: Camera, session: "Session | None" = None) -> None:
+        self.camera, self.session = camera, session
+
+    @cached_property
+    def inspector(self) -> "Inspector":
+        """Made on first use, so that feature lists need no image library."""
+        from pip_shell.inspection.inspector import Inspector
+
+        return Inspector(self.camera, self.session)
+
+    def read(self, entry: Entry) -> Board | Failure:
+        try:
+            board = self._board(entry)
+        except BoardError as error:
+            return Failure(entry.name, placed(entry, str(error)))
+        board.board = entry.name
+        board.thickness_mm = board.thickness_mm or self.camera.thickness_mm
+        return board
+
+    def _board(self, entry: Entry) -> Board:
+        match entry.content:
+            case Failure(error=error):
+                raise BoardError(error)
+            case RecordText() as record:
+                return record.board()
+            case ListedBoard(board=board):
+                return board
+            case Pictures(files=files):
+                from pip_shell.files.pictures import PictureFile
+
+                return self.inspector.inspect(entry.name, [PictureFile(file) for file in files])
+
+
+def placed(entry: Entry, message: str) -> str:
+    """The message, led by the entry's file and place unless it already says them."""
+    said = isinstance(entry.content, Failure) or entry.place in message
+    return message if said else f"{entry.place}: {message}"
+
+
+def read_boards(
+    paths: Iterable[Path], camera: Camera, frames: bool = False, session: "Session | None" = None
+) -> Iterator[Board | Failure]:
+    """Each board that `paths` name, in order, read in this process."""
+    return map(BoardReader(camera, session).read, entries(paths, frames))

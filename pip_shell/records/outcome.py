@@ -1,0 +1,39 @@
+"""What becomes of one board, and the JSON record that stores it."""
+
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from pip_shell.records.board import FORMAT, Board
+from pip_shell.records.verdict import Verdict
+
+
+class Failure(Struct):
+    """A board that could not be read, inspected or graded."""
+
+    board: str
+    error: str
+
+
+class Graded(Struct):
+    board: Board
+    verdict: Verdict
+
+
+Outcome = Graded | Failure
+
+
+def to_record(outcome: Outcome) -> dict[str, Any]:
+    """The record as plain dicts and lists. It is itself a feature list."""
+    record: dict[str, Any] = msgspec.json.decode(to_json(outcome))
+    return record
+
+
+def to_json(outcome: Outcome) -> bytes:
+    if isinstance(outcome, Failure):
+        return msgspec.json.encode(outcome)
+    board = msgspec.structs.replace(outcome.board, sides=outcome.board.inspected_sides)
+    # Spliced as text, which spares turning every feature into a dict first.
+    fields = (msgspec.json.encode(part)[1:-1] for part in ({"format": FORMAT}, board, outcome.verdict))
+    return b"{" + b",".join(fields) + b"}"

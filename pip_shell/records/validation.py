@@ -1,0 +1,78 @@
+"""Checking a board as a whole, and wording what is wrong with a record."""
+
+import difflib
+import itertools
+import re
+from collections.abc import Iterable
+from typing import Any
+
+import msgspec
+
+from pip_shell.records.board import Board, Feature
+
+MOST_FEATURES = 20_000
+_ROUNDING_MM = 1e-6
+
+
+class FeatureError(ValueError):
+    def __init__(self, index: int, cause: str) -> None:
+        super().__init__(f"feature {index + 1}: {cause}")
+        self.index, self.cause = index, cause
+
+
+def check_board(board: Board) -> None:
+    """Raise a `ValueError` if the board contradicts itself; number the features that have no `id`."""
+    if not board.board.strip():
+        raise ValueError("the board has no name")
+    if len(board.features) > MOST_FEATURES:
+        raise ValueError(f"{len(board.features):,} features is over the limit of {MOST_FEATURES:,} a board")
+    length, width = board.length_mm + _ROUNDING_MM, board.width_mm + _ROUNDING_MM
+    taken = set()
+    for index, feature in enumerate(board.features):
+        if not (0 <= feature.along_mm <= length and 0 <= feature.across_mm <= width):
+            _check_place(board, index, feature)
+        if board.sides and feature.side not in board.sides:
+            raise FeatureError(
+                index, f"it is on the side {feature.side}, which is not among the board's sides"
+            )
+        if feature.id is not None:
+            if feature.id in taken:
+                raise FeatureError(index, f"another feature has the id {feature.id}")
+            taken.add(feature.id)
+    if len(taken) < len(board.features):
+        free = (number for number in itertools.count(1) if number not in taken)
+        for feature in board.features:
+            if feature.id is None:
+                feature.id = next(free)
+
+
+def _check_place(board: Board, index: int, feature: Feature) -> None:
+    on_edge = feature.side in ("left", "right")
+    width = max(board.width_mm, board.thickness_mm or 0) if on_edge else board.width_mm
+    for name, place, extent, word in (
+        ("along_mm", feature.along_mm, board.length_mm, "long"),
+        ("across_mm", feature.across_mm, width, "wide"),
+    ):
+        if not -_ROUNDING_MM <= place <= extent + _ROUNDING_MM:
+            raise FeatureError(index, f"{name} {place:g} is off the board, which is {extent:g} mm {word}")
+
+
+def place_and_cause(error: msgspec.ValidationError, record: Any) -> str:
+    """Such as `feature 3: width_mm is -2: expected a number >= 0`."""
+    cause, _, path = str(error).partition(" - at ")
+    steps = [int(step) if step.isdigit() else step for step in re.findall(r"\w+", path)]
+    cause = re.sub(r"`(float|int)( \| null)?`", "a number", cause).replace("`", "")
+    cause = re.sub(r", got \w+|\.0\b", "", cause).replace("Object missing required field", "there is no")
+    cause = cause.replace("Invalid enum value", "unknown value")
+    place = ""
+    if steps[:1] == ["features"] and len(steps) > 1:
+        place, record, steps = f"feature {int(steps[1]) + 1}: ", record["features"][steps[1]], steps[2:]
+    if steps:
+        place += f"{steps[0]} is {record[steps[0]]!r:.60}: "
+    return place + cause[0].lower() + cause[1:]
+
+
+def likely(name: str, known: Iterable[str]) -> str:
+    """A "did you mean" to append to a message, or nothing."""
+    matches = difflib.get_close_matches(name, list(known), n=1)
+    return f"; did you mean {matches[0]}?" if matches else ""
