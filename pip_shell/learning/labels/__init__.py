@@ -1,0 +1,44 @@
+"""Labelled pictures, from masks or from the files that YOLO, COCO and LabelMe tools write."""
+
+import csv
+from collections.abc import Mapping
+from pathlib import Path
+
+from pip_shell.errors import PipError
+from pip_shell.files.text import read_text
+from pip_shell.learning.labels import coco, labelme, masks, yolo
+from pip_shell.learning.labels.folder import Folder
+from pip_shell.learning.labels.names import IGNORED, TYPES, Names
+from pip_shell.learning.labels.regions import LabelledPicture, Region
+
+__all__ = ["IGNORED", "TYPES", "Folder", "LabelledPicture", "Region", "read_labels"]
+
+FORMATS = (masks, coco, labelme, yolo)
+"""Where a folder holds several, the first is read."""
+
+
+def read_labels(root: Path, meanings: Mapping[str, str] | None = None) -> list[LabelledPicture]:
+    """The pictures under `root` that have labels; one without is unknown, not clear, and is left out.
+
+    `meanings` gives the types of label names, or class numbers, that are the user's own.
+    """
+    folder, names = Folder(root), Names(meanings or {})
+    readers = next(filter(None, (form.readers_in(folder, names) for form in FORMATS)), None)
+    if readers is None:
+        raise PipError(f"{root}: no labels found; expected a folder of masks, or YOLO, COCO or LabelMe files")
+    boards = _boards(root / "index.csv")
+    return [LabelledPicture(path, _board_of(path, boards), readers[path]) for path in sorted(readers)]
+
+
+def _boards(index: Path) -> dict[str, str]:
+    if not index.is_file():
+        return {}
+    rows = csv.DictReader(read_text(index).splitlines(), restval="")
+    if not {"frame", "board"} <= set(rows.fieldnames or ()):
+        raise PipError(f"{index}: the first line must name the columns frame and board, between commas")
+    return {row["frame"].strip(): row["board"].strip() for row in rows}
+
+
+def _board_of(picture: Path, boards: dict[str, str]) -> str:
+    original = picture.stem.partition(".rf.")[0]  # Roboflow's altered copies of one picture
+    return boards.get(picture.stem) or boards.get(picture.name) or original

@@ -1,0 +1,102 @@
+"""The network as an ONNX file, and back. Normalisation is left unfolded so that training can go on."""
+
+from typing import Any
+
+import msgspec
+import numpy as np
+import onnx
+import torch
+from onnx import TensorProto, helper, numpy_helper
+from torch import Tensor
+
+from pip_shell.host_operators.networks import CARD_KEY
+from pip_shell.learning.network import FOLD, LAYERS, LEVEL_SPREAD, MID_LEVEL, SUBCELLS, Layer, Network
+from pip_shell.operators.evidence import Card
+
+OPSET, IR_VERSION = 17, 8
+NORM_PARTS = ("weight", "bias", "running_mean", "running_var")
+
+
+class _Graph:
+    def __init__(self) -> None:
+        self.nodes: list[Any] = []
+        self.constants: list[Any] = []
+
+    def constant(self, value: Any, name: str | None = None) -> str:
+        name = name or f"constant_{len(self.constants)}"
+        self.constants.append(numpy_helper.from_array(np.asarray(value), name))
+        return name
+
+    def apply(self, operation: str, *inputs: str, name: str | None = None, **attributes: Any) -> str:
+        name = name or f"{operation}_{len(self.nodes)}"
+        self.nodes.append(helper.make_node(operation, inputs, [name], **attributes))
+        return name
+
+    def layer(self, maps: str, layer: Layer) -> str:
+        block = f"blocks.{layer.name}"
+        maps = self.apply("Conv", maps, f"{block}.weight", strides=layer.stride, pads=layer.padding * 2)
+        maps = self.apply("BatchNormalization", maps, *(f"{block}.norm.{part}" for part in NORM_PARTS))
+        if layer.enlarge:
+            maps = self.enlarged(maps, 2)
+        if layer.plus:
+            maps = self.apply("Add", maps, layer.plus)
+        return self.apply("Relu", maps, name=layer.name)
+
+    def enlarged(self, maps: str, factor: int) -> str:
+        factors = self.constant(np.array([1, 1, factor, factor], np.float32))
+        return self.apply(
+            "Resize", maps, "", factors, coordinate_transformation_mode="asymmetric", nearest_mode="floor"
+        )
+
+    def chances(self, logits: str, types: int) -> str:
+        """The chance of a feature, then that chance shared among the types; channels last."""
+        feature = self.apply("Gather", logits, self.constant(np.arange(SUBCELLS**2)), axis=1)
+        feature = self.apply("DepthToSpace", self.apply("Sigmoid", feature), blocksize=SUBCELLS)
+        # Softmax written out: ONNX Runtime's own is slow across channels.
+        scores = self.apply("Gather", logits, self.constant(np.arange(types) + SUBCELLS**2), axis=1)
+        scores = self.apply("Exp", self.apply("Sub", scores, self.apply("ReduceMax", scores, axes=[1])))
+        shares = self.apply("Div", scores, self.apply("ReduceSum", scores, self.constant([1])))
+        typed = self.apply("Mul", self.enlarged(shares, SUBCELLS), feature)
+        maps = self.apply("Concat", feature, typed, axis=1)
+        return self.apply("Transpose", maps, perm=[0, 2, 3, 1], name="evidence")
+
+
+def to_onnx(network: Network, card: Card) -> bytes:
+    graph = _Graph()
+    for name, tensor in _tensors(network).items():
+        graph.constant(tensor.numpy(), name)
+    maps = graph.apply("Reshape", "tones", graph.constant([0, 0, -1, 3 * FOLD]))
+    maps = graph.apply("Cast", graph.apply("Transpose", maps, perm=[0, 3, 1, 2]), to=TensorProto.FLOAT)
+    maps = graph.apply("Sub", maps, graph.constant(np.float32(MID_LEVEL)))
+    maps = graph.apply("Mul", maps, graph.constant(np.float32(1 / LEVEL_SPREAD)))
+    for layer in LAYERS:
+        maps = graph.layer(maps, layer)
+    graph.chances(graph.apply("Conv", maps, "head.weight", "head.bias"), len(card.types))
+    tones = helper.make_tensor_value_info("tones", TensorProto.UINT8, [1, "rows", "columns", 3])
+    shape = [1, "cell_rows", "cell_columns", len(card.channels)]
+    evidence = helper.make_tensor_value_info("evidence", TensorProto.FLOAT, shape)
+    model = helper.make_model(
+        helper.make_graph(graph.nodes, "evidence", [tones], [evidence], graph.constants),
+        opset_imports=[helper.make_opsetid("", OPSET)],
+        ir_version=IR_VERSION,
+    )
+    helper.set_model_props(model, {CARD_KEY: msgspec.json.encode(card).decode()})
+    return bytes(model.SerializeToString())
+
+
+def from_onnx(content: bytes, card: Card) -> Network:
+    network = Network(len(card.types))
+    constants = onnx.load_from_string(content).graph.initializer
+    stored = {constant.name: torch.tensor(numpy_helper.to_array(constant)) for constant in constants}
+    for name, tensor in _tensors(network).items():
+        if name not in stored or stored[name].shape != tensor.shape:
+            raise ValueError("these weights are of another shape of network, and cannot be trained further")
+        tensor.copy_(stored[name])
+    return network
+
+
+def _tensors(network: Network) -> dict[str, Tensor]:
+    """Views of the network's own numbers, shaped as ONNX has them."""
+    kernels = {f"blocks.{name}.weight": block.kernel for name, block in network.blocks.items()}
+    state = network.state_dict() | kernels
+    return {name: tensor.detach() for name, tensor in state.items() if tensor.is_floating_point()}
