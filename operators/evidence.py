@@ -24,7 +24,7 @@ Pair = tuple[Annotated[int, Meta(ge=1, le=1024)], Annotated[int, Meta(ge=1, le=1
 
 
 class Card(Struct, kw_only=True, frozen=True):
-    """What a weights file says of itself. Pairs are across the board, then along; all but the first, pixels."""
+    """What a weights file says of itself. Pairs are across, then along; the last three are in pixels."""
 
     format: Literal[1] = 1
     types: tuple[str, ...]
@@ -109,7 +109,7 @@ def wood_colour(pixels: NDArray[np.uint8]) -> NDArray[Any]:
 
 
 def tones_of(pixels: NDArray[np.uint8], wood: NDArray[Any]) -> NDArray[Any]:
-    """Lightness, redness and blueness beside the wood's, each 128 on clear wood, whatever the gain and tint."""
+    """Lightness, redness and blueness, each 128 on clear wood whatever the gain and tint."""
     red, green, blue = np.diag(CHROMA_GAIN / wood)
     weights = np.array([LUMA * WOOD_TONE / (LUMA @ wood), red - green, blue - green])
     return cv2.transform(pixels, np.column_stack([weights, [0, WOOD_TONE, WOOD_TONE]]))

@@ -1,11 +1,11 @@
 """Labelled pictures, from masks or from the files that YOLO, COCO and LabelMe tools write."""
 
-import csv
 from collections.abc import Mapping
 from pathlib import Path
 
 from pip_shell.errors import PipError
-from pip_shell.files.text import read_text
+from pip_shell.files.tables import read_sheets
+from pip_shell.inputs.folders import natural_key
 from pip_shell.learning.labels import coco, labelme, masks, yolo
 from pip_shell.learning.labels.folder import Folder
 from pip_shell.learning.labels.names import IGNORED, TYPES, Names
@@ -27,16 +27,20 @@ def read_labels(root: Path, meanings: Mapping[str, str] | None = None) -> list[L
     if readers is None:
         raise PipError(f"{root}: no labels found; expected a folder of masks, or YOLO, COCO or LabelMe files")
     boards = _boards(root / "index.csv")
-    return [LabelledPicture(path, _board_of(path, boards), readers[path]) for path in sorted(readers)]
+    paths = sorted(readers, key=lambda path: (path.parent, natural_key(path)))
+    return [LabelledPicture(path, _board_of(path, boards), readers[path]) for path in paths]
 
 
 def _boards(index: Path) -> dict[str, str]:
     if not index.is_file():
         return {}
-    rows = csv.DictReader(read_text(index).splitlines(), restval="")
-    if not {"frame", "board"} <= set(rows.fieldnames or ()):
-        raise PipError(f"{index}: the first line must name the columns frame and board, between commas")
-    return {row["frame"].strip(): row["board"].strip() for row in rows}
+    [sheet] = read_sheets(index, lambda cells: {"frame", "board"} <= set(_plain(cells)), "frame and board")
+    rows = [dict(zip(_plain(sheet.header.cells), row.cells, strict=False)) for row in sheet.rows]
+    return {row.get("frame", "").strip(): row.get("board", "").strip() for row in rows}
+
+
+def _plain(cells: list[str]) -> list[str]:
+    return [cell.strip().lower() for cell in cells]
 
 
 def _board_of(picture: Path, boards: dict[str, str]) -> str:

@@ -11,9 +11,8 @@ import msgspec
 from pip_shell.errors import PipError
 from pip_shell.files.pictures import PictureFile
 from pip_shell.files.text import read_text
+from pip_shell.inputs.folders import PICTURE_SUFFIXES
 from pip_shell.learning.labels.regions import Region, Size, blaming
-
-PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".bmp", ".tif", ".tiff", ".webp")
 
 Readers = dict[Path, Callable[[], list[Region]]]
 """For each labelled picture, what reads its regions."""
