@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import msgspec
 
-from pip_shell.bridge.errors import PrologError
+from pip_shell.bridge.errors import HaltError, PrologError
 from pip_shell.bridge.terms import Term, Text, Var
 from pip_shell.errors import PipError
 from pip_shell.operators.image import AnyKind, Image, Kind, Scale
@@ -31,18 +31,30 @@ def run_operator(session: "Session", name: str, arguments: list[Any]) -> list[An
     """The values for the command's last arguments, or `None` if it fails."""
     workspace = session.workspace
     before = workspace.snapshot() if workspace.observers else None
-    try:
-        outputs = _Call(_operator(name, len(arguments)), session, arguments).run()
-    except Exception as error:
-        formal = error.formal if isinstance(error, _CommandError) else Term("operator_error", name)
-        told = isinstance(error, _CommandError | ValueError | PipError)
-        message = str(error) if told else f"{type(error).__name__}: {error}".strip()
-        context = Term("context", Term(":", "operators", Term("/", name, len(arguments))), Text(message))
-        raise PrologError(f"{name}: {message}", Term("error", formal, context)) from error
+    outputs = call(_operator(name, len(arguments)), session, arguments, name)
     if before is not None and outputs is not None:
         for observer in workspace.observers:
             observer(Term(name, *arguments) if arguments else name, before)
     return outputs
+
+
+def call(operator: Operator, session: "Session", arguments: list[Any], name: str = "") -> list[Any] | None:
+    """Run an operator, turning whatever goes wrong into a Prolog error under the name it was called by."""
+    name = name or operator.name
+    try:
+        return _Call(operator, session, arguments).run()
+    except (HaltError, BrokenPipeError):
+        raise
+    except Exception as error:
+        formal = error.formal if isinstance(error, _CommandError) else Term("operator_error", name)
+        told = isinstance(error, _CommandError | ValueError | PipError)
+        message = str(error) if told else f"{type(error).__name__}: {error}".strip()
+        raise _prolog_error(formal, name, len(arguments), message) from error
+
+
+def _prolog_error(formal: Any, name: str, arity: int, message: str) -> PrologError:
+    context = Term("context", Term(":", "operators", Term("/", name, arity)), Text(message))
+    return PrologError(f"{name}: {message}", Term("error", formal, context))
 
 
 def _operator(name: str, arity: int) -> Operator:
@@ -54,7 +66,7 @@ def _operator(name: str, arity: int) -> Operator:
     else:
         likely = difflib.get_close_matches(name, DECLARED)
         message = "unknown operator" + (f"; did you mean {' or '.join(likely)}?" if likely else "")
-    raise _CommandError(Term("existence_error", "operator", Term("/", name, arity)), message)
+    raise _prolog_error(Term("existence_error", "operator", Term("/", name, arity)), name, arity, message)
 
 
 class _Call:

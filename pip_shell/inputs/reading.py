@@ -49,7 +49,13 @@ class BoardReader:
             case Pictures(files=files):
                 from pip_shell.files.pictures import PictureFile
 
-                return self.inspector.inspect(entry.name, [PictureFile(file) for file in files])
+                pictures = [PictureFile(file) for file in files]
+                for picture in pictures:
+                    if picture.pages > 1:
+                        raise BoardError(
+                            f"{picture.path}: it holds {picture.pages} pictures; save each by itself"
+                        )
+                return self.inspector.inspect(entry.name, pictures)
 
 
 def placed(entry: Entry, message: str) -> str:

@@ -1,0 +1,64 @@
+"""Work to be done on every board of a batch, wherever there is a core free."""
+
+import itertools
+import os
+from collections.abc import Generator, Iterable, Iterator
+from typing import Protocol, TypeVar
+
+from pip_shell.inputs.entries import Entry
+
+Result = TypeVar("Result")
+
+TIMEOUT_S = 300.0
+# About a tenth of a second of work, whether of pictures or of records.
+_CHUNK_BYTES, _CHUNK_BOARDS = 400_000, 200
+
+
+class Task(Protocol[Result]):
+    """It is pickled to each worker once, so it holds settings, and loads what they name on first use."""
+
+    def run(self, entries: list[Entry]) -> list[Result]:
+        """A result for each entry. A `PipError` ends the whole batch."""
+
+    def failed(self, entry: Entry, cause: str) -> Result:
+        """The result for an entry whose worker crashed or hung."""
+
+
+def run_task(
+    task: Task[Result],
+    entries: Iterable[Entry],
+    workers: int | None = None,
+    timeout: float = TIMEOUT_S,
+    scheduler: str | None = None,
+) -> Generator[list[Result], None, None]:
+    """The results in input order, a few at a time. Closing the generator stops the workers."""
+    chunks = _chunks(entries)
+    first = list(itertools.islice(chunks, 2))
+    chunks = itertools.chain(first, chunks)
+    if scheduler:
+        from pip_shell.batch.cluster import cluster_results
+
+        yield from cluster_results(task, chunks, scheduler, timeout)
+    elif len(first) < 2 and timeout == TIMEOUT_S:  # done sooner than a worker could start
+        yield from map(task.run, chunks)
+    else:
+        from pip_shell.batch.pool import Pool
+
+        yield from Pool(task, workers or usable_cores(), timeout).results(chunks)
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _chunks(entries: Iterable[Entry]) -> Iterator[list[Entry]]:
+    chunk: list[Entry] = []
+    size = 0
+    for entry in entries:
+        chunk.append(entry)
+        size += entry.size
+        if size >= _CHUNK_BYTES or len(chunk) == _CHUNK_BOARDS:
+            yield chunk
+            chunk, size = [], 0
+    if chunk:
+        yield chunk
