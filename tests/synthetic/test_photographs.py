@@ -5,7 +5,7 @@ from skimage import measure
 from pip_shell.files.pictures import read_picture
 from pip_shell.synthetic import TYPES, Rig, feature, photograph, plain_board, random_board
 
-SHARP = Rig((0.2, 0.4), blur_px=0)
+SHARP = Rig((0.2, 0.4), background=None, blur_px=0)
 
 
 def extent_of_dark(image, level=70):
@@ -40,7 +40,7 @@ def test_a_feature_fills_its_box(planted, along):
 
 def test_a_crack_thinner_than_a_pixel_takes_away_its_own_breadth_of_light():
     clear, cracked = (
-        photograph(plain_board(features, length_mm=100), SHARP).image.pixels[152, :, 0].astype(float)
+        photograph(plain_board(features, length_mm=100), SHARP).image.pixels[125, :, 0].astype(float)
         for features in ([], [feature("check", 50, 30.03, 80, 0.1)])
     )
     assert ((clear - cracked) / (clear - 20.6)).sum() * 0.2 == pytest.approx(0.1, abs=0.005)
