@@ -52,6 +52,13 @@ def eight_bit(image: Image) -> Array:
     return image.pixels if image.kind is Kind.COLOUR else image.as_kind(Kind.GREY)
 
 
+def shared_kind(first: Image, second: Image) -> Kind:
+    """The kind that can hold the pixels of both."""
+    if first.kind is second.kind:
+        return first.kind
+    return Kind.COLOUR if Kind.COLOUR in (first.kind, second.kind) else Kind.GREY
+
+
 def like(image: Image, pixels: Array) -> Image:
     """New pixels at the place and scale of `image`, of the kind that they suggest."""
     return replace(Image.of(pixels, image.scale), origin=image.origin)

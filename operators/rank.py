@@ -1,10 +1,15 @@
 """Filters that choose among the levels of a square neighbourhood, 2 * Radius + 1 pixels wide."""
 
+import math
+from typing import Annotated
+
 import cv2
 import numpy as np
+from msgspec import Meta
+from numpy.lib.stride_tricks import sliding_window_view
 
 from pip_shell.operators._support import Percent, Radius, eight_bit, like, tones, window
-from pip_shell.operators.image import WHITE, Binary, Grey, Image
+from pip_shell.operators.image import Binary, Grey, Image
 from pip_shell.operators.registry import operator
 from pip_shell.operators.signature import Level
 
@@ -37,22 +42,21 @@ def median_filter(image: Image, radius: Radius = 1) -> Image:
 
 
 @operator()
-def percentile_filter(grey: Grey, percent: Percent, radius: Radius = 1) -> Grey:
+def percentile_filter(grey: Grey, percent: Percent, radius: Annotated[int, Meta(ge=0, le=15)] = 1) -> Grey:
     """A percentile of each neighbourhood: 0 is its smallest level, 50 its median, 100 its largest.
 
     ?- percentile_filter(25, 2).
     """
-    size = window(radius)
-    pixels = size[0] * size[1]
+    neighbours = sliding_window_view(np.pad(grey, radius, mode="symmetric"), grey.shape)
+    pixels = math.prod(window(radius))
     rank = min(int(pixels * percent / 100), pixels - 1)
-    depth = cv2.CV_8U if pixels <= WHITE else cv2.CV_16U
-    # The answer is the lowest level, plus each step up that leaves no more than `rank` pixels below.
-    present = np.flatnonzero(cv2.calcHist([grey], [0], None, [256], [0, 256])).tolist()
-    result = np.full_like(grey, present[0])
-    for level, step in zip(present, np.diff(present).tolist(), strict=False):
-        below = cv2.threshold(grey, level, 1, cv2.THRESH_BINARY_INV)[1]
-        counts = cv2.boxFilter(below, depth, size, normalize=False, borderType=cv2.BORDER_REFLECT)
-        result += (counts <= rank).view(np.uint8) * np.uint8(step)
+    # A bit at a time, the answer is the highest level with no more than `rank` neighbours below it.
+    result = np.zeros_like(grey)
+    for bit in np.uint8(128) >> np.arange(8, dtype=np.uint8):
+        trial, below = result | bit, np.zeros(grey.shape, np.min_scalar_type(pixels))
+        for row, column in np.ndindex(window(radius)):
+            below += (neighbours[row, column] < trial).view(np.uint8)
+        result += (below <= rank) * bit
     return result
 
 

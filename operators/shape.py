@@ -1,18 +1,55 @@
+"""The size and form of what is white. Places are in pixels; sizes in millimetres once a scale is set."""
+
 import math
 from typing import NamedTuple
 
 import cv2
+import numpy as np
 
-from pip_shell.operators._support import require_white
+from pip_shell.operators._support import UNSCALED, Array, Length, require_white
 from pip_shell.operators.histogram import Point
-from pip_shell.operators.image import Binary
+from pip_shell.operators.hulls import convex_hull, outline_points
+from pip_shell.operators.image import Binary, Scale
 from pip_shell.operators.registry import operator
 
+_CORNERS = np.array([(-0.5, 0), (0.5, 0), (0, -0.5), (0, 0.5)])
 
-class Axis(NamedTuple):
+
+class PrincipalAxis(NamedTuple):
     x: float
     y: float
     degrees: float
+
+
+class Box(NamedTuple):
+    x: int
+    y: int
+    width: int
+    height: int
+
+
+class Oblong(NamedTuple):
+    length: float
+    width: float
+    degrees: float
+
+
+class Diameters(NamedTuple):
+    least: float
+    most: float
+
+
+def _half_turn(degrees: float) -> float:
+    return 90 - (90 - degrees) % 180
+
+
+def _hull_corners(binary: Binary, scale: Scale | None) -> Array:
+    """The hull of the pixels' edges, so that a run of ten pixels is ten long."""
+    require_white(binary)
+    centres = cv2.convexHull(outline_points(binary))
+    points = (centres + _CORNERS).reshape(-1, 2).astype(np.float32)
+    corners: Array = cv2.convexHull(points).reshape(-1, 2) * np.array(scale or UNSCALED)
+    return corners
 
 
 @operator("cgr")
@@ -21,19 +58,129 @@ def centroid(binary: Binary) -> Point:
 
     ?- threshold, centroid(X, Y).
     """
-    return Point(*principal_axis(binary)[:2])
+    require_white(binary)
+    rows, columns = (cv2.reduce(binary, axis, cv2.REDUCE_SUM, dtype=cv2.CV_32S).ravel() for axis in (1, 0))
+    return Point(*(float(np.average(np.arange(len(sums)), weights=sums)) for sums in (columns, rows)))
 
 
 @operator("lmi")
-def principal_axis(binary: Binary) -> Axis:
-    """The centroid, and the direction of the axis of least inertia, in pixels and degrees.
+def principal_axis(binary: Binary) -> PrincipalAxis:
+    """The centroid in pixels, and the direction of the axis of least inertia, from -90 to 90 degrees.
 
     ?- threshold, biggest_blob, principal_axis(X, Y, Degrees).
     """
+    return PrincipalAxis(*centroid(binary), ellipse_axes(binary, None).degrees)
+
+
+@operator()
+def bounding_box(binary: Binary) -> Box:
+    """The first column and row, and the width and height in pixels, of the box round all that is white.
+
+    ?- threshold, bounding_box(X, Y, Width, Height).
+    """
     require_white(binary)
-    m = cv2.moments(binary, binaryImage=True)
-    return Axis(
-        m["m10"] / m["m00"],
-        m["m01"] / m["m00"],
-        math.degrees(math.atan2(2 * m["mu11"], m["mu20"] - m["mu02"]) / 2),
+    return Box(*cv2.boundingRect(binary))
+
+
+@operator()
+def white_area(binary: Binary, scale: Scale | None) -> float:
+    """The area that is white.
+
+    ?- set_scale(0.5), threshold, white_area(SquareMm).
+    """
+    return cv2.countNonZero(binary) * math.prod(scale or UNSCALED)
+
+
+@operator()
+def perimeter(binary: Binary, scale: Scale | None) -> float:
+    """The length of all outlines, those of holes too, by Crofton's formula in four directions.
+
+    ?- threshold, biggest_blob, perimeter(Length).
+    """
+    x, y = scale or UNSCALED
+    padded, slant = np.pad(binary, 1), math.atan2(y, x)
+    across, down, falling, rising = (
+        cv2.countNonZero(first ^ second)
+        for first, second in (
+            (padded[:, 1:], padded[:, :-1]),
+            (padded[1:], padded[:-1]),
+            (padded[1:, 1:], padded[:-1, :-1]),
+            (padded[1:, :-1], padded[:-1, 1:]),
+        )
     )
+    # Crossings, times the spacing of that direction's lines, times the angle that it stands for.
+    diagonal = (falling + rising) * x * y / math.hypot(x, y) * math.pi / 4
+    return (across * y * slant + down * x * (math.pi / 2 - slant) + diagonal) / 2
+
+
+@operator()
+def circularity(binary: Binary, scale: Scale | None) -> float:
+    """4 pi Area / Perimeter squared: 1 for a disc, and less for any other shape.
+
+    ?- threshold, biggest_blob, circularity(Roundness).
+    """
+    require_white(binary)
+    return min(1.0, 4 * math.pi * white_area(binary, scale) / perimeter(binary, scale) ** 2)
+
+
+@operator()
+def solidity(binary: Binary) -> float:
+    """The share of the convex hull that is white.
+
+    ?- threshold, biggest_blob, solidity(Share).
+    """
+    require_white(binary)
+    return cv2.countNonZero(binary) / int(np.count_nonzero(convex_hull(binary)))
+
+
+@operator()
+def ellipse_axes(binary: Binary, scale: Scale | None) -> Oblong:
+    """The length, width and direction of the ellipse that has the same second moments.
+
+    ?- threshold, biggest_blob, ellipse_axes(Length, Width, Degrees).
+    """
+    left, top, width, height = bounding_box(binary)
+    x, y = scale or UNSCALED
+    moments = cv2.moments(binary[top : top + height, left : left + width], binaryImage=True)
+    xx, xy, yy = np.array([moments["mu20"] * x * x, moments["mu11"] * x * y, moments["mu02"] * y * y])
+    spread = math.hypot((xx - yy) / 2, xy)
+    major, minor = (4 * math.sqrt(max((xx + yy) / 2 + s, 0) / moments["m00"]) for s in (spread, -spread))
+    return Oblong(major, minor, _half_turn(math.degrees(math.atan2(2 * xy, xx - yy)) / 2))
+
+
+@operator()
+def feret_diameters(binary: Binary, scale: Scale | None) -> Diameters:
+    """The least and the most that callipers would read, turned every way round the shape.
+
+    ?- threshold, biggest_blob, feret_diameters(Least, Most).
+    """
+    corners = _hull_corners(binary, scale) @ (1, 1j)
+    sides = np.roll(corners, 1) - corners
+    reach = corners - corners[:, None]
+    heights = abs((reach * (sides / abs(sides)).conj()[:, None]).imag)
+    return Diameters(float(heights.max(axis=1).min()), float(abs(reach).max()))
+
+
+@operator()
+def smallest_rectangle(binary: Binary, scale: Scale | None) -> Oblong:
+    """The length, width and direction of the least rectangle, at any angle, that holds the shape.
+
+    ?- threshold, biggest_blob, smallest_rectangle(Length, Width, Degrees).
+    """
+    require_white(binary)
+    squares = cv2.convexHull(outline_points(binary)) + np.array([(-1, -1), (-1, 1), (1, -1), (1, 1)]) / 2
+    points = (squares.reshape(-1, 2) * np.array(scale or UNSCALED)).astype(np.float32)
+    _, (first, second), degrees = cv2.minAreaRect(points)
+    return Oblong(max(first, second), min(first, second), _half_turn(degrees + 90 * (second > first)))
+
+
+@operator()
+def outline_polygon(binary: Binary, tolerance: Length = 2) -> list[list[int]]:
+    """The corners [X, Y] of a polygon that keeps within Tolerance pixels of the largest outline.
+
+    ?- threshold, outline_polygon(2, Corners).
+    """
+    require_white(binary)
+    contours, _ = cv2.findContours(binary, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)
+    corners = cv2.approxPolyDP(max(contours, key=cv2.contourArea), tolerance, closed=True)
+    return [[int(x), int(y)] for x, y in corners.reshape(-1, 2)]
