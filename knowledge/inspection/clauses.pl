@@ -1,0 +1,125 @@
+:- module(inspection_clauses,
+          [ op(1150, xfx, if),
+            op(700, xfx, in)
+          ]).
+
+/** <module> The language of the heuristics
+
+    type(encased_knot, 'dark and round') if elongation < 3, darkest < 0.4.
+
+| Head                          | When its tests hold                                          |
+|-------------------------------|--------------------------------------------------------------|
+| type(Type, Name)              | the candidate is a feature of that type                      |
+| dismiss(Name), review(Name)   | it is not a feature; or a person should look at it           |
+| merge(Name)                   | it and the other are one feature, of the first one's type    |
+| absorb(Name)                  | the other is part of it, and adds nothing to its size        |
+| refine(From, To, Name)        | a feature of type From is of type To (or `dismissed`)        |
+| doubt(Instead, Name)          | it might be of type Instead, or `nothing`                    |
+
+A test compares arithmetic on the measures of measures.pl, or is `type = Type`, `type in Types` or
+`known(Measure)`. Tests combine with `,`, `;` and `\+`.
+
+A clause is compiled as it loads into heuristic(?Conclusion, +Measures, -Reason), where Reason is
+reason(Name, File, Line, Tests) and holds the numbers that were tested.
+*/
+
+:- use_module(library(error)).
+:- use_module(measures).
+
+conclusion(type(Type, Name),       Name, decide(Type)).
+conclusion(dismiss(Name),          Name, decide(dismissed)).
+conclusion(review(Name),           Name, decide(review)).
+conclusion(merge(Name),            Name, join(merge)).
+conclusion(absorb(Name),           Name, join(absorb)).
+conclusion(refine(From, To, Name), Name, refine(From, To)).
+conclusion(doubt(Instead, Name),   Name, doubt(Instead)).
+
+compiled(Head if Body, (heuristic(Conclusion, Measures, reason(Name, File, Line, Tests)) :- Goal)) :-
+    must_be(ground, Head if Body),
+    (   conclusion(Head, Name, Conclusion)
+    ->  true
+    ;   domain_error(heuristic, Head)
+    ),
+    source_location(Path, Line),
+    shown_path(Path, File),
+    test(Body, Measures, Goal, Tests, []).
+
+shown_path(Path, Shown) :-
+    user:file_search_path(knowledge, Folder),
+    atom_concat(Folder, Within, Path),
+    !,
+    atom_concat(knowledge, Within, Shown).
+shown_path(Path, Path).
+
+%   test(+Test, ?Measures, -Goal, ?Notes, ?Tail): Goal makes the test, and lists what it found in Notes.
+
+test((A, B), Measures, (First, Second), Notes, Tail) :-
+    !,
+    test(A, Measures, First, Notes, Rest),
+    test(B, Measures, Second, Rest, Tail).
+test((A ; B), Measures, (First -> true ; Second), Notes, Tail) :-
+    !,
+    test(A, Measures, First, Notes, Tail),
+    test(B, Measures, Second, Notes, Tail).
+test(\+ A, Measures, (\+ Goal, Notes = [not(A)|Tail]), Notes, Tail) :-
+    !,
+    test(A, Measures, Goal, _, _).
+test(known(Name), Measures, (Fetch, Notes = Tail), Notes, Tail) :-
+    !,
+    expression(Name, Measures, _, Fetch).
+test(Subject = Type, Measures, Goal, Notes, Tail) :-
+    !,
+    test(Subject in [Type], Measures, Goal, Notes, Tail).
+test(Subject in Types, Measures, (Fetch, memberchk(Type, Types), Notes = Tail), Notes, Tail) :-
+    !,
+    must_be(oneof([type, other(type)]), Subject),
+    must_be(list(atom), Types),
+    fetch(Subject, Measures, Type, Fetch).
+test(Comparison, Measures, (FetchLeft, FetchRight, Check, Notes = [Note|Tail]), Notes, Tail) :-
+    Comparison =.. [Operator, Left, Right],
+    memberchk(Operator, [<, =<, >, >=, =:=]),
+    !,
+    expression(Left, Measures, X, FetchLeft),
+    expression(Right, Measures, Y, FetchRight),
+    Check =.. [Operator, X, Y],
+    Note = compared(Left-X, Operator, Right-Y).
+test(Test, _, _, _, _) :-
+    domain_error(heuristic_test, Test).
+
+expression(Number, _, Number, true) :-
+    number(Number),
+    !.
+expression(Name, Measures, Value, (Fetch, number(Value))) :-
+    is_measure(Name),
+    !,
+    fetch(Name, Measures, Value, Fetch).
+expression(Compound, Measures, Value, Goal) :-
+    compound(Compound),
+    current_arithmetic_function(Compound),
+    !,
+    Compound =.. [Function|Arguments],
+    foldl(argument(Measures), Arguments, Values, true, Goal),
+    Value =.. [Function|Values].
+expression(Name, _, _, _) :-
+    existence_error(measure, Name).
+
+argument(Measures, Argument, Value, Before, (Before, Fetch)) :-
+    expression(Argument, Measures, Value, Fetch).
+
+is_measure(other(Name))    :- !, is_measure(Name).
+is_measure(evidence(Name)) :- !, atom(Name).
+is_measure(Name)           :- measure(Name, _), !.
+
+fetch(other(Name), Measures, Value, (get_dict(other, Measures, Other), Fetch)) :-
+    !,
+    fetch(Name, Other, Value, Fetch).
+fetch(evidence(Name), Measures, Value, get_dict(Name, Measures, Value)) :-
+    !.
+fetch(Name, Measures, Value, get_dict(Name, Measures, Value)).
+
+:- multifile user:term_expansion/2.
+
+user:term_expansion(Head if Body, [(:- discontiguous(heuristic/3)), (:- public(heuristic/3)), Clause]) :-
+    prolog_load_context(module, Module),
+    current_op(1150, xfx, Module:(if)),
+    compiled(Head if Body, Clause).

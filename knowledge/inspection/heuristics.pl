@@ -1,0 +1,71 @@
+:- module(heuristics,
+          [ concluded/4,
+            typed/3,
+            refined/3,
+            is_feature/1
+          ]).
+
+/** <module> The order in which the heuristics are tried
+
+The first clause that holds has its way. A recipe's own clauses come first. Those that weigh evidence
+hold only where there is some; what they leave undecided is judged by its appearance.
+*/
+
+:- use_module(evidence, []).
+:- use_module(appearance, []).
+:- use_module(outline, []).
+:- use_module(merging, []).
+:- use_module(refinement, []).
+:- use_module(doubts, []).
+
+source(decide(_),    outline_heuristics).
+source(decide(_),    evidence_heuristics).
+source(decide(_),    appearance_heuristics).
+source(join(_),      merging_heuristics).
+source(refine(_, _), evidence_heuristics).
+source(refine(_, _), refinement_heuristics).
+source(doubt(_),     doubt_heuristics).
+
+%!  concluded(+Recipe, ?Conclusion, +Measures:dict, -Reason) is semidet.
+%
+%   The first conclusion of its kind that the measures support.
+
+concluded(Recipe, Conclusion, Measures, Reason) :-
+    (   current_predicate(Recipe:heuristic/3),
+        Module = Recipe
+    ;   source(Conclusion, Module)
+    ),
+    Module:heuristic(Conclusion, Measures, Reason),
+    !.
+
+%!  typed(+Recipe, +Candidate:dict, -Typed:dict) is det.
+%
+%   Typed has a `type`, which may be `dismissed` or `review`, and the `reasons` for it.
+
+typed(Recipe, Candidate, Typed) :-
+    (   concluded(Recipe, decide(Type), Candidate, Reason)
+    ->  Reasons = [Reason]
+    ;   Type = review,
+        Reasons = []
+    ),
+    Typed = Candidate.put(_{type: Type, reasons: Reasons}).
+
+%!  refined(+Recipe, +Typed:dict, -Refined:dict) is det.
+%
+%   Apply refinements until none is left, never returning to an earlier type.
+
+refined(Recipe, Typed, Refined) :-
+    refined(Recipe, Typed, [Typed.type], Refined).
+
+refined(Recipe, Typed, [From|Earlier], Refined) :-
+    concluded(Recipe, refine(From, To), Typed, Reason),
+    \+ memberchk(To, [From|Earlier]),
+    !,
+    refined(Recipe, Typed.put(_{type: To, reasons: [Reason|Typed.reasons]}), [To, From|Earlier], Refined).
+refined(_, Typed, _, Typed).
+
+%!  is_feature(+Typed:dict) is semidet.
+
+is_feature(Typed) :-
+    get_dict(type, Typed, Type),
+    \+ memberchk(Type, [dismissed, review]).

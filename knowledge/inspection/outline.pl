@@ -1,0 +1,15 @@
+:- module(outline_heuristics, []).
+:- use_module(clauses).
+
+/** <module> Notches in the board's outline
+
+Where the background shows between the sawn edges, wood is missing. merging.pl gives a notch to the
+knot or hole that it lies in.
+*/
+
+type(wane, 'the edge is missing over a long way') if
+    missing =:= 1, length >= 60, length >= 6 * width, area / length >= 1.5.
+type(hole, 'a deep bite out of the edge') if
+    missing =:= 1, width >= 6, length >= 6, length < 6 * width.
+dismiss('a rough edge') if
+    missing =:= 1.

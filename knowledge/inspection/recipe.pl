@@ -1,0 +1,73 @@
+:- module(recipe,
+          [ mask_candidates/1,
+            region_candidates/1,
+            interpret/3
+          ]).
+:- reexport(knowledge(ip)).
+:- reexport(clauses).
+
+/** <module> What inspection recipes are made of
+
+A recipe is a file that loads this one and defines
+
+  - measure_strip(-Candidates), which measures the strip that is the current image;
+  - finish_board(+Board, +Candidates, -Findings), which works from numbers alone;
+  - looks_for(-Types), the types that it can find;
+  - if it needs them, working_scale(-AcrossMm, -AlongMm) and prepare(+Settings).
+
+It may also hold heuristics, which are tried before the shipped ones.
+*/
+
+:- use_module(library(apply)).
+:- use_module(findings).
+:- use_module(heuristics).
+:- use_module(joining).
+
+:- meta_predicate mask_candidates(:), region_candidates(:), interpret(:, +, -).
+
+%!  mask_candidates(-Candidates:list(dict)) is det.
+%
+%   Measure each blob of the current image, which is binary or labelled and of the strip's size.
+
+mask_candidates(Candidates) :-
+    ip(mask_regions(strip, regions)),
+    region_candidates(Candidates).
+
+%!  region_candidates(-Candidates:list(dict)) is det.
+%
+%   Measure each region in the slot `regions`. One that seems to be a feature is then gauged as its type needs.
+
+region_candidates(Recipe:Candidates) :-
+    ip(measure_regions(strip, regions, Measured)),
+    maplist(gauged(Recipe), Measured, Candidates).
+
+gauged(Recipe, Measured, Gauged) :-
+    (   current_predicate(gauging:gauge/3),
+        concluded(Recipe, decide(Type), Measured, _),
+        is_feature(_{type: Type})
+    ->  gauging:gauge(Type, Measured, Gauged)
+    ;   Gauged = Measured
+    ).
+
+%!  interpret(+Board:dict, +Candidates:list(dict), -Findings:list(dict)) is det.
+%
+%   Type the candidates and the notches in the board's outline, merge them, and refine their types.
+%   Board has `length`, `width`, `notches`, and `ends`: how far along it each end that was seen lies.
+
+interpret(Recipe:Board, Candidates, Findings) :-
+    append(Candidates, Board.notches, All),
+    with_neighbours(All, Counted),
+    maplist(placed(Board), Counted, Placed),
+    maplist(typed(Recipe), Placed, Typed),
+    merged(Recipe, Typed, Merged),
+    maplist(refined(Recipe), Merged, Refined),
+    maplist(finding(Recipe), Refined, Findings).
+
+placed(Board, Candidate, Placed) :-
+    _{start: Start, end: End} :< Candidate,
+    findall(Distance, ( member(At, Board.ends), Distance is max(0, max(Start - At, At - End)) ), Distances),
+    (   min_list(Distances, Nearest)
+    ->  true
+    ;   Nearest = unknown
+    ),
+    Placed = Candidate.put(_{board_width: Board.width, end_distance: Nearest}).

@@ -1,0 +1,82 @@
+:- module(stages,
+          [ recipe_module/3,
+            recipe_facts/2,
+            prepared/3,
+            strip_measured/2,
+            board_finished/4
+          ]).
+
+/** <module> The calls that Python makes to run a recipe
+
+What a strip yields is kept by Python as text until the board is finished, so that nothing is left
+behind here when a board is abandoned.
+*/
+
+:- use_module(library(apply)).
+:- use_module(library(error)).
+:- use_module(joining).
+:- use_module(recipe, []).
+
+required(measure_strip/1).
+required(finish_board/3).
+required(looks_for/1).
+
+%!  recipe_module(+File, +Default, -Module) is det.
+%
+%   Module is the one that a loaded file declares, or else Default.
+
+recipe_module(File, Default, Module) :-
+    (   module_property(Declared, file(File))
+    ->  Module = Declared
+    ;   Module = Default
+    ).
+
+%!  recipe_facts(+Recipe, -Facts:dict) is det.
+
+recipe_facts(Recipe, _{lacks: Lacks, types: Types, scale: Scale}) :-
+    findall(Text, ( required(Name), \+ current_predicate(Recipe:Name), term_string(Name, Text) ), Lacks),
+    findall(Type, ( defined(Recipe:looks_for(Listed)), must_be(list(atom), Listed), member(Type, Listed) ), Types),
+    (   defined(Recipe:working_scale(Across, Along))
+    ->  maplist(must_be(between(0.02, 5.0)), [Across, Along]),
+        Scale = [Across, Along]
+    ;   Scale = []
+    ).
+
+defined(Module:Goal) :-
+    functor(Goal, Name, Arity),
+    current_predicate(Module:Name/Arity),
+    Module:Goal.
+
+%!  prepared(+Recipe, +Settings:dict, -Done) is det.
+
+prepared(Recipe, Settings, true) :-
+    (   current_predicate(Recipe:prepare/1)
+    ->  stage(Recipe:prepare(Settings))
+    ;   true
+    ).
+
+%!  strip_measured(+Recipe, -Text:string) is det.
+
+strip_measured(Recipe, Text) :-
+    stage(Recipe:measure_strip(Candidates)),
+    must_be(list(dict), Candidates),
+    format(string(Text), "~k", [Candidates]).
+
+%!  board_finished(+Recipe, +Board:dict, +Texts:list(string), -Findings:list(dict)) is det.
+
+board_finished(Recipe, Board, Texts, Findings) :-
+    maplist(term_string, Strips, Texts),
+    across_seams(Strips, Candidates),
+    stage(Recipe:finish_board(Board, Candidates, Findings)).
+
+stage(Recipe:Goal) :-
+    (   Recipe:Goal
+    ->  true
+    ;   functor(Goal, Name, Arity),
+        throw(error(recipe_failed(Name/Arity), _))
+    ).
+
+:- multifile prolog:error_message//1.
+
+prolog:error_message(recipe_failed(Stage)) -->
+    [ '~w failed'-[Stage] ].

@@ -1,0 +1,36 @@
+:- module(hybrid, []).
+:- use_module(knowledge(inspection/recipe)).
+
+/** <module> The hybrid recipe: a network proposes, the heuristics decide
+
+After Batchelor's hybrid model of recognition, in which a learned classifier is one more measurement.
+*/
+
+:- public prepare/1, measure_strip/1, finish_board/3, looks_for/1.
+
+looks_for([sound_knot, partly_encased_knot, encased_knot, spike_knot, hole, pith, resin_pocket, resin_streak,
+           check, split, wane, blue_stain]).
+
+prepare(Settings) :-
+    (   Settings.weights == unknown
+    ->  ip(load_network(network))
+    ;   ip(load_network(Settings.weights, network))
+    ).
+
+measure_strip(Candidates) :-
+    ip(clear_wood(strip, Wood)),
+    ip(evidence(network, Wood)),
+    families(Families),
+    ip(evidence_regions(strip, network, Families, 0.4, regions)),
+    region_candidates(Candidates).
+
+finish_board(Board, Candidates, Findings) :-
+    interpret(Board, Candidates, Findings).
+
+%   Regions of different families are kept apart even where they touch, as when a crack runs into a knot.
+
+families(_{knot: [sound_knot, encased_knot, cracked_knot, hole],
+           crack: [crack],
+           resin: [resin],
+           pith: [pith],
+           blue_stain: [blue_stain]}).

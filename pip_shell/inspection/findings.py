@@ -1,0 +1,51 @@
+"""A recipe's findings as the features and blemishes of a board record."""
+
+from typing import Any, NamedTuple
+
+import msgspec
+
+from pip_shell.errors import BoardError
+from pip_shell.records.board import Blemish, Feature
+
+NO_FEATURE = "nothing"
+_DECIMALS = {"along_mm": 1, "across_mm": 1, "length_mm": 1, "width_mm": 1}
+
+
+class Sorted(NamedTuple):
+    features: list[Feature]
+    review: list[Blemish]
+    dismissed: list[Blemish]
+
+
+def sorted_findings(findings: Any, length_mm: float, width_mm: float) -> Sorted:
+    """Features are numbered 1, 2, ... from the leading end; blemishes r1, r2, ... and d1, d2, ..."""
+    found = Sorted([], [], [])
+    try:
+        for finding in sorted(findings, key=lambda finding: (finding["along_mm"], finding["across_mm"])):
+            _file(_on_board(finding, length_mm, width_mm), found)
+    except (TypeError, KeyError, msgspec.ValidationError) as error:
+        raise BoardError(f"the recipe's findings are not a list of features: {error}") from error
+    return found
+
+
+def _on_board(finding: dict[str, Any], length_mm: float, width_mm: float) -> dict[str, Any]:
+    """Rounded, and within the board, whose size is a mean from which any one place differs a little."""
+    most = {"along_mm": length_mm, "length_mm": length_mm, "across_mm": width_mm, "width_mm": width_mm}
+    return {
+        name: min(round(value, _DECIMALS.get(name, 2)), most.get(name, value + 1))
+        if isinstance(value, float)
+        else value
+        for name, value in finding.items()
+    }
+
+
+def _file(finding: dict[str, Any], found: Sorted) -> None:
+    instead = finding.pop("instead", None)
+    if finding["type"] in ("review", "dismissed"):
+        blemishes = found.review if finding["type"] == "review" else found.dismissed
+        blemishes.append(
+            msgspec.convert(finding | {"id": f"{finding['type'][0]}{len(blemishes) + 1}"}, Blemish)
+        )
+        return
+    doubt = {"doubtful": instead is not None, "runner_up": None if instead == NO_FEATURE else instead}
+    found.features.append(msgspec.convert(finding | doubt | {"id": len(found.features) + 1}, Feature))

@@ -1,0 +1,145 @@
+"""Inspecting boards: their pictures go in, whole or frame by frame, and a board record comes out."""
+
+from collections.abc import Iterable
+from datetime import UTC, datetime
+
+from pip_shell.bridge.terms import Text
+from pip_shell.errors import BoardError
+from pip_shell.files.pictures import PictureFile
+from pip_shell.inspection.findings import sorted_findings
+from pip_shell.inspection.frames import Layout, Picture
+from pip_shell.inspection.layout import MANY_BOARDS, NO_BOARD, NO_SCALE, has_scale, measured, stated_layout
+from pip_shell.inspection.recipes import Recipe
+from pip_shell.inspection.strips import StripCutter
+from pip_shell.inspection.tracking import NARROWEST_MM, SHORTEST_MM, Tracker
+from pip_shell.records.board import Board, Source
+from pip_shell.records.camera import Camera
+from pip_shell.session import Session
+
+SIZE_TOLERANCE_MM = 2.0
+SIZE_TOLERANCE = 0.03
+
+
+class Inspector:
+    """Inspects the boards of one camera. A recipe or weights file that does not load is a `PipError`."""
+
+    def __init__(self, camera: Camera, session: Session | None = None) -> None:
+        self.camera = camera
+        self.recipe = Recipe(camera.detector, camera.weights, session or Session())
+
+    def inspect(self, name: str, frames: Iterable[Picture]) -> Board:
+        """The one board that consecutive pictures show. Raises `BoardError` if there is none, or more."""
+        scan = self.begin(name)
+        for frame in frames:
+            scan.add(frame)
+            if scan.overrun:
+                raise BoardError(MANY_BOARDS)
+        return scan.finish()
+
+    def begin(self, name: str, *, mid_frame: bool = False) -> "Scan":
+        """Start on a board whose frames are still to come. With `mid_frame`, the first also shows the board before."""
+        return Scan(name, self.camera, self.recipe, mid_frame)
+
+
+class Scan:
+    """One board under inspection. Frames are measured as they are added, and then let go."""
+
+    def __init__(self, name: str, camera: Camera, recipe: Recipe, mid_frame: bool) -> None:
+        self.name, self._camera, self._recipe, self._mid_frame = name, camera, recipe, mid_frame
+        self._files: list[str] = []
+        self._waiting: list[Picture] = []
+        """Frames that came before their direction or scale could be told."""
+        self._cutter: StripCutter | None = None
+        self._strips: list[Text] = []
+
+    @property
+    def begun(self) -> bool:
+        """Whether any of the board has been seen."""
+        return self._cutter is not None and self._cutter.tracker.begun
+
+    @property
+    def ended(self) -> bool:
+        """Whether its trailing end has gone by."""
+        return self._cutter is not None and self._cutter.tracker.ended
+
+    @property
+    def overrun(self) -> bool:
+        """Whether the next board has come into view. None of that one is inspected."""
+        return self._cutter is not None and self._cutter.tracker.overrun
+
+    def add(self, frame: Picture) -> None:
+        if isinstance(frame, PictureFile):
+            self._files.append(str(frame.path.absolute()))
+        self._waiting.append(frame)
+        if self._cutter is None and has_scale(frame, self._camera):
+            self._start(stated_layout(frame, self._camera))
+        elif not (self._cutter or self._camera.width_mm or self._camera.length_mm):
+            raise BoardError(NO_SCALE)
+        self._measure_waiting()
+
+    def finish(self) -> Board:
+        if self._cutter is None and self._waiting and not has_scale(self._waiting[0], self._camera):
+            self._start(measured(self._waiting, self._camera).layout)
+            self._measure_waiting()
+        if self._cutter is None or not self.begun:
+            raise BoardError(NO_BOARD)
+        tracker = self._cutter.tracker
+        length, width = round(tracker.outline.length_mm, 1), round(tracker.outline.width_mm, 1)
+        if width < NARROWEST_MM or length < SHORTEST_MM:
+            raise BoardError(f"{NO_BOARD}, only something of {length:g} x {width:g} mm: check the scale")
+        self._strips += [self._recipe.measure(strip) for strip in self._cutter.flush()]
+        return self._board(tracker, length, width)
+
+    def _start(self, layout: Layout | None) -> None:
+        if layout:
+            self._cutter = StripCutter(Tracker(layout, self._recipe.scale, mid_frame=self._mid_frame))
+
+    def _measure_waiting(self) -> None:
+        while self._cutter and self._waiting:
+            self._strips += [self._recipe.measure(strip) for strip in self._cutter.add(self._waiting.pop(0))]
+
+    def _board(self, tracker: Tracker, length: float, width: float) -> Board:
+        ends = {"leading": 0.0} if tracker.leading_end else {}
+        ends |= {"trailing": length} if tracker.trailing_end else {}
+        facts = {
+            "length": length,
+            "width": width,
+            "ends": list(ends.values()),
+            "notches": tracker.outline.notches(),
+        }
+        found = sorted_findings(self._recipe.finish(facts, self._strips), length, width)
+        camera = self._camera
+        flags = _disagreement("width", width, camera.width_mm)
+        flags += _disagreement("length", length, camera.length_mm) if len(ends) == 2 else []
+        return Board(
+            board=self.name,
+            length_mm=length,
+            width_mm=width,
+            thickness_mm=camera.thickness_mm,
+            features=found.features,
+            sides=["face"],
+            partial=not ends,
+            flags=flags,
+            review=found.review,
+            dismissed=found.dismissed,
+            looked_for=self._recipe.types,
+            source=self._source(tracker, list(ends)),
+        )
+
+    def _source(self, tracker: Tracker, ends: list[str]) -> Source:
+        layout = tracker.layout
+        return Source(
+            files=self._files,
+            time=datetime.now(UTC).isoformat(timespec="seconds"),
+            pixel_mm=(layout.scale.x, layout.scale.y),
+            along=layout.along,
+            recipe=self._recipe.name,
+            weights=self._recipe.weights,
+            details={"ends_seen": ends, "corner_px": tracker.outline.corner_px},
+        )
+
+
+def _disagreement(name: str, found: float, stated: float | None) -> list[str]:
+    if stated is None or abs(found - stated) <= max(SIZE_TOLERANCE_MM, SIZE_TOLERANCE * stated):
+        return []
+    return [f"{name} is {found:g} mm, not the {stated:g} mm expected: check the board and the camera's scale"]

@@ -1,0 +1,136 @@
+"""The outline of a board whose frames have been joined: all that is kept of them once their pixels are gone."""
+
+from bisect import bisect_right
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from pip_shell.inspection.frames import affine
+from pip_shell.inspection.pieces import Piece
+from pip_shell.operators.board_edges import EDGE_STEP, Notch, full_width, notches
+from pip_shell.operators.board_finding import Array
+from pip_shell.operators.strip import Box
+
+AGREEING_MM = 1.5
+
+
+class Placement(NamedTuple):
+    """Where a piece lies in the joined picture, and in the input."""
+
+    top: int
+    bottom: int
+    to_input: Array
+    bounds: tuple[int, int]
+
+
+class Outline:
+    """Joins pieces edge to edge. Its own pixels are those of the joined picture, at the working scale."""
+
+    def __init__(self) -> None:
+        self.rows = 0
+        self.length_mm = 0.0
+        self.latest_width = 0.0
+        self.edges_seen = False
+        self.corner_px = [0, 0]
+        """Where the first edge meets the leading end, in the input's pixels."""
+        self._placements: list[Placement] = []
+        self._samples: list[Array] = []
+        self._seam: tuple[int, int, Array] | None = None
+        """Of the last piece: which frame it is of, its shift, and where its edges leave it."""
+        self._reached_mm = 0.0
+
+    def append(self, piece: Piece) -> None:
+        """Place a piece after the others."""
+        cut = piece.cut
+        piece.x, piece.y = self._shift(piece), self.rows
+        across, along = cut.scale.x * piece.squareness, cut.scale.y / piece.squareness
+        top_mm = self._reached_mm if self.rows else -piece.start * along
+        piece.along = top_mm + along * np.arange(piece.height + 1)
+        self._reached_mm, self.length_mm = float(piece.along[-1]), top_mm + piece.end * along
+        self.latest_width = float(piece.right[piece.height // 2] - piece.left[piece.height // 2]) * across
+        self.edges_seen |= bool(piece.left.min() >= 1 and piece.right.max() <= piece.on_board.shape[1] - 1)
+        self.rows += piece.height
+        to_input = cut.frame.to_input @ cut.to_frame @ affine(1, 1, -piece.x, -piece.y)
+        self._placements.append(Placement(piece.y, self.rows, to_input, cut.frame.input_bounds))
+        if not piece.y:
+            row = min(max(int(piece.start), 0), piece.height - 1)
+            self.corner_px = (to_input[:2] @ (piece.left[row], piece.start, 1)).round().astype(int).tolist()
+        self._seam = (cut.frame.stacked_at, piece.x, np.array([piece.left[-1], piece.right[-1]]) + piece.x)
+        rows = piece.samples
+        edges = (piece.wood_left + piece.x, piece.wood_right + piece.x)
+        self._samples.append(
+            np.array([piece.along[rows], *edges, rows + piece.y, np.full(len(rows), across)])
+        )
+
+    def input_box(self, points: Array) -> Box:
+        """The box, in the input's own pixels, round (x, y) pixels of the joined picture."""
+        rows = points[:, 1]
+        first, last = (
+            bisect_right(self._placements, row, key=lambda placement: placement.top) - 1
+            for row in (rows.min(), rows.max())
+        )
+        boxes = []
+        for top, bottom, to_input, bounds in self._placements[first : last + 1]:
+            own = points if first == last else points[(top <= rows) & (rows < bottom)]
+            if len(own):
+                centres = to_input[:2, :2] @ (own.T + 0.5) + to_input[:2, 2:]
+                half = np.abs(to_input[:2, :2]).sum(axis=1) / 2
+                low = np.rint(centres.min(axis=1) - half).clip(0, np.subtract(bounds, 1))
+                boxes.append([*low, *np.rint(centres.max(axis=1) + half).clip(low + 1, bounds)])
+        x0, y0, x1, y1 = zip(*boxes, strict=True)
+        return int(min(x0)), int(min(y0)), int(max(x1)), int(max(y1))
+
+    @property
+    def width_mm(self) -> float:
+        """Once every piece is in."""
+        return float(self._profile[-1].mean())
+
+    def notches(self) -> list[dict[str, Any]]:
+        """Where the wood falls short of the edges, as candidates. Once every piece is in."""
+        along, left, right, _, step, width = self._profile
+        return [
+            self._candidate(notch) for notch in notches(along, left * step.mean(), right * step.mean(), width)
+        ]
+
+    @cached_property
+    def _profile(self) -> tuple[Array, ...]:
+        along, left, right, rows, step = np.hstack(self._samples)
+        return along, left, right, rows, step, full_width(along, left * step.mean(), right * step.mean())
+
+    def _candidate(self, notch: Notch) -> dict[str, Any]:
+        along, left, right, rows, step, _ = (values[notch.first : notch.last + 1] for values in self._profile)
+        spacing = EDGE_STEP * self.length_mm / self.rows
+        start, end = max(float(along[0]), 0), min(float(along[-1]) + spacing, self.length_mm)
+        inner, depth = (left.max() - 1, -notch.depth) if notch.is_left else (right.min(), notch.depth)
+        columns = np.linspace(inner + (depth - np.sign(depth) * step[0]) / step[0], inner, 2)
+        outer = 0.0 if notch.is_left else self.width_mm - notch.depth
+        length = max(end - start, spacing)
+        return {
+            "missing": 1,
+            "void": 1,
+            "edge_distance": 0,
+            "start": start,
+            "end": end,
+            "left": outer,
+            "right": outer + notch.depth,
+            "along": (start + end) / 2,
+            "across": outer + notch.depth / 2,
+            "length": length,
+            "width": notch.depth,
+            "area": length * notch.mean_depth,
+            "box": list(self.input_box(np.array([(x, y) for x in columns for y in rows]))),
+        }
+
+    def _shift(self, piece: Piece) -> int:
+        """How far sideways to move a piece for its edges to continue those before it."""
+        if self._seam is None:
+            return 0
+        frame, shift, edges = self._seam
+        if frame == piece.cut.frame.stacked_at:
+            return shift
+        left, right = (edges - (piece.left[0], piece.right[0])).tolist()
+        if abs(left - right) * piece.cut.scale.x < AGREEING_MM:
+            return round((left + right) / 2)
+        # One edge is damaged or out of view, and the other has moved less.
+        return round(min(left, right, key=lambda moved: abs(moved - shift)))

@@ -1,0 +1,107 @@
+"""Short lengths of a frame at the working scale: short enough for the board's edges to be straight."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+
+import cv2
+import numpy as np
+
+from pip_shell.errors import BoardError
+from pip_shell.inspection.frames import Frame, affine, resampled
+from pip_shell.operators.board_edges import EDGE_STEP, edge_lines, end_line, wood_limits
+from pip_shell.operators.board_finding import Array, Backdrop
+from pip_shell.operators.image import Scale
+
+PIECE_MM = 200.0
+WIDEST_PICTURE_MM = 8_000
+LONGEST_PICTURE_MM = 30_000
+
+
+@dataclass(eq=False)
+class Cut:
+    """Rows of a frame, at the working scale."""
+
+    frame: Frame
+    pixels: Array
+    to_frame: Array
+    """From these pixels to the frame's upright ones."""
+
+    @property
+    def scale(self) -> Scale:
+        across, along = self.frame.layout.scale
+        return Scale(float(across * self.to_frame[0, 0]), float(along * self.to_frame[1, 1]))
+
+    def rows(self, top: int, bottom: int) -> "Cut":
+        return Cut(self.frame, self.pixels[top:bottom], self.to_frame @ affine(1, 1, 0, top))
+
+    def wood(self, backdrop: Backdrop | None) -> Array:
+        return ~backdrop.covers(self.pixels) if backdrop else np.full(self.pixels.shape[:2], 255, np.uint8)
+
+
+class Piece:
+    """A cut, and the board in it. The wood is in the rows `span`; `has_ends` tells if an end lies at either."""
+
+    def __init__(self, cut: Cut, wood: Array, span: tuple[int, int], has_ends: tuple[bool, bool]) -> None:
+        self.cut = cut
+        height, width = wood.shape
+        top, bottom = span
+        inner = min(round(3 / cut.scale.y), (bottom - top - 1) // 2)  # a sawn end is seldom quite square
+        self.samples = np.arange(top + inner * has_ends[0], bottom - inner * has_ends[1], EDGE_STEP)
+        self.wood_left, self.wood_right = wood_limits(wood[self.samples], cut.scale)
+        left, right = edge_lines(self.samples + 0.5, self.wood_left, self.wood_right, cut.scale)
+        rows = np.arange(height) + 0.5
+        self.left, self.right = left.at(rows).clip(0, width), right.at(rows).clip(0, width)
+        slope = min(left.slope, right.slope, key=abs) * cut.scale.x / cut.scale.y
+        self.squareness = 1 / math.hypot(1, slope)
+        """The cosine of the angle at which the board lies."""
+        self.start, self.end = float(top), float(bottom)
+        self.on_board = _between(self.left, self.right, width)
+        if has_ends[0]:
+            self.start = self._trim(self.on_board, wood, top)
+        if has_ends[1]:
+            self.end = height - self._trim(self.on_board[::-1], wood[::-1], height - bottom)
+        self.x = self.y = 0
+        """Where its corner lies once the frames are joined."""
+        self.along = np.zeros(0)
+        """Once joined, millimetres from the leading end at the top of each row and below the last."""
+
+    @property
+    def height(self) -> int:
+        return len(self.left)
+
+    def _trim(self, on_board: Array, wood: Array, near: int) -> float:
+        """Clear the mask above the end that is about at the row `near`, and give the row of its middle."""
+        row = self.samples[len(self.samples) // 2]
+        columns = np.linspace(self.left[row], self.right[row] - 1, 34)[1:-1].astype(int)
+        skipped = max(near - round(15 / self.cut.scale.y), 0)
+        line = end_line(wood[skipped:], np.unique(columns.clip(0, wood.shape[1] - 1)), self.cut.scale)
+        depths = skipped + line.at(np.arange(wood.shape[1]))
+        reach = min(max(int(depths.max()) + 1, 0), len(wood))
+        on_board[:reach][np.arange(reach)[:, None] < depths] = 0
+        return float(skipped + line.at(float(columns.mean())))
+
+
+def cuts_of(frame: Frame, working: Scale) -> Iterator[Cut]:
+    across_mm, along_mm = np.multiply(frame.size, frame.layout.scale).tolist()
+    if across_mm > WIDEST_PICTURE_MM or along_mm > LONGEST_PICTURE_MM:
+        raise BoardError(
+            f"at this scale the picture covers {across_mm:,.0f} x {along_mm:,.0f} mm: check the scale"
+        )
+    source = frame.pixels(frame.reduction_for(working))
+    columns, step = max(round(across_mm / working.x), 1), frame.size[1] / len(source)
+    count = min(math.ceil(along_mm / PIECE_MM), len(source))
+    for top, bottom in pairwise(len(source) * place // count for place in range(count + 1)):
+        rows = max(round((bottom - top) * step * frame.layout.scale.y / working.y), 1)
+        to_frame = affine(frame.size[0] / columns, (bottom - top) * step / rows, 0, top * step)
+        yield Cut(frame, resampled(source[top:bottom], columns, rows), to_frame)
+
+
+def _between(left: Array, right: Array, width: int) -> Array:
+    """The pixels wholly between two straight edges."""
+    last = len(left) - 1
+    corners = [(left[0] + 0.5, 0), (right[0] - 1.5, 0), (right[-1] - 1.5, last), (left[-1] + 0.5, last)]
+    reaching = np.array(corners) + np.array([(-0.5 * (x < 1) + 0.5 * (x > width - 2), 0) for x, _ in corners])
+    mask = np.zeros((len(left), width), np.uint8)
+    return cv2.fillConvexPoly(mask, np.rint(reaching).astype(np.int32), (255,))

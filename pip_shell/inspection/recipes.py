@@ -1,0 +1,99 @@
+"""Inspection recipes: Prolog files with one clause to measure a strip and another to finish the board."""
+
+import hashlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from pip_shell import knowledge
+from pip_shell.bridge.errors import PrologError
+from pip_shell.bridge.sources import SourceFile
+from pip_shell.bridge.terms import Term, Text
+from pip_shell.errors import BoardError, PipError
+from pip_shell.inspection.strips import WORKING_SCALE
+from pip_shell.operators.evidence import EvidenceModel
+from pip_shell.operators.image import Scale
+from pip_shell.operators.strip import Strip
+from pip_shell.records.validation import likely
+from pip_shell.session import Session
+
+DEFAULT_RECIPE = "hybrid"
+NETWORK_SLOT = "network"
+
+
+def shipped_recipes() -> list[str]:
+    return sorted(path.stem for path in (knowledge.FOLDER / "recipes").glob("*.pl"))
+
+
+class Recipe:
+    def __init__(self, name: str | None, weights: str | None, session: Session) -> None:
+        self.name, self.session = name or DEFAULT_RECIPE, session
+        self._settings = {"weights": weights}
+        session.engine.require("inspection/stages")
+        self._module = self._load_file() if self.name.lower().endswith(".pl") else self._load_shipped()
+        with self._blaming(PipError):
+            facts = self._call("recipe_facts")
+            if facts["lacks"]:
+                raise PipError(f"{self.name}: a recipe must define {' and '.join(facts['lacks'])}")
+            self.types: list[str] = facts["types"]
+            self.scale = Scale(*facts["scale"]) if facts["scale"] else WORKING_SCALE
+            self._prepared = self._prepare()
+
+    @property
+    def weights(self) -> str | None:
+        """The hash of the network in use, if any."""
+        model = self._prepared.get(NETWORK_SLOT)
+        return f"sha256:{model.digest}" if isinstance(model, EvidenceModel) else None
+
+    def measure(self, strip: Strip) -> Text:
+        """What the first stage finds in a strip, for `finish`."""
+        workspace = self.session.workspace
+        workspace.slots.update(self._prepared, strip=strip, picture=strip.picture)
+        workspace.push(strip.picture)
+        with self._blaming(BoardError):
+            return Text(self._call("strip_measured"))
+
+    def finish(self, board: dict[str, Any], strips: list[Text]) -> Any:
+        with self._blaming(BoardError):
+            return self._call("board_finished", board, strips)
+
+    def _prepare(self) -> dict[str, Any]:
+        """The slots that the recipe fills, kept here because others may use the session between strips."""
+        workspace = self.session.workspace
+        theirs, workspace.slots = workspace.slots, {}
+        try:
+            self._call("prepared", self._settings)
+            return workspace.slots
+        finally:
+            workspace.slots = theirs
+
+    def _call(self, stage: str, *inputs: Any) -> Any:
+        return self.session.value("stages", stage, self._module, *inputs)
+
+    def _load_shipped(self) -> str:
+        if self.name not in (shipped := shipped_recipes()):
+            choices = f"use {', '.join(shipped)} or a .pl file"
+            raise PipError(
+                f"there is no detector called {self.name}{likely(self.name, shipped) or f': {choices}'}"
+            )
+        self.session.engine.require(f"recipes/{self.name}")
+        return self._declared_module(knowledge.FOLDER / "recipes" / f"{self.name}.pl", self.name)
+
+    def _load_file(self) -> str:
+        path = Path(self.name).expanduser().resolve()
+        module = f"recipe_{hashlib.sha256(bytes(path)).hexdigest()[:16]}"
+        self.session.engine.once(Term("use_module", Term("knowledge", "inspection/recipe")), module)
+        with self.session.activated():
+            SourceFile(path, module).load()
+        return self._declared_module(path, module)
+
+    def _declared_module(self, path: Path, default: str) -> str:
+        return str(self.session.value("stages", "recipe_module", path, default))
+
+    @contextmanager
+    def _blaming(self, kind: type[PipError]) -> Iterator[None]:
+        try:
+            yield
+        except PrologError as error:
+            raise kind(f"the recipe {self.name}: {error}") from error

@@ -1,0 +1,124 @@
+"""Following one board through consecutive pictures, from its leading end to its trailing end."""
+
+from collections.abc import Iterator
+
+import cv2
+import numpy as np
+
+from pip_shell.errors import BoardError
+from pip_shell.inspection.frames import Frame, Layout, Picture
+from pip_shell.inspection.outline import Outline
+from pip_shell.inspection.pieces import Cut, Piece, cuts_of
+from pip_shell.operators.board_edges import runs
+from pip_shell.operators.board_finding import Array, Backdrop, Sighting, sight_board
+from pip_shell.operators.image import Scale
+
+NARROWEST_MM, WIDEST_MM = 10.0, 1500.0
+SHORTEST_MM = 8.0
+"""Wood beyond an end that is shorter than this is a splinter or dust."""
+GAP_MM = 12.0
+"""Background for this long, with wood after it, parts two boards; anything less is a mark on one."""
+END_MARGIN_MM = 8.0
+WOOD_SHARE = 0.3
+"""A row is the board's if it has this share of the board's width in wood."""
+
+
+class Tracker:
+    """Takes pictures, and gives the pieces of the board in them. With `mid_frame`, it first waits for a gap."""
+
+    def __init__(self, layout: Layout, working: Scale, *, mid_frame: bool = False) -> None:
+        self.layout, self.working = layout, working
+        self.outline = Outline()
+        self.backdrop: Backdrop | None = None
+        self.leading_end = self.trailing_end = False
+        self.overrun = False
+        """Another board has come into view."""
+        self._in_former_board = mid_frame
+        self._stacked = 0
+        self._gap_mm = 0.0
+
+    @property
+    def begun(self) -> bool:
+        return self.outline.rows > 0
+
+    @property
+    def ended(self) -> bool:
+        return self.begun and self._gap_mm >= GAP_MM
+
+    def add(self, picture: Picture) -> Iterator[Piece]:
+        frame = Frame(picture, self.layout, self._stacked)
+        self._stacked += frame.input_size[1]
+        if self.backdrop is None or not self.begun:
+            sighting = sight_board(frame.pixels(frame.reduction_for(self.working)))
+            if not self._accept(frame, sighting):
+                return
+        for cut in cuts_of(frame, self.working):
+            yield from self._follow(cut)
+
+    def _accept(self, frame: Frame, sighting: Sighting | None) -> bool:
+        """Learn the background from a frame, and say whether to look for the board in it."""
+        if sighting is None:
+            # Two boards in view make no one outline, but a board that has begun goes on until it is seen to end.
+            if not self.begun or (
+                self.backdrop is None and _is_blank(frame.pixels(frame.reduction_for(self.working)))
+            ):
+                self._pass_gap(frame.size[1] * self.layout.scale.y)
+                return False
+            return True
+        self.backdrop = sighting.backdrop
+        if not self.begun and not self._in_former_board:
+            frame.straighten(sighting)
+        return True
+
+    def _follow(self, cut: Cut) -> Iterator[Piece]:
+        wood = cut.wood(self.backdrop)
+        step, reached = cut.scale.y, 0
+        for top, bottom in self._spans(wood, cut.scale):
+            self._pass_gap((top - reached) * step)
+            reached = bottom
+            if self.ended:
+                self.overrun = True
+            elif not self._in_former_board:
+                yield self._piece(cut, wood, top, bottom)
+        self._pass_gap((len(wood) - reached) * step)
+
+    def _spans(self, wood: Array, scale: Scale) -> list[tuple[int, int]]:
+        """The runs of rows that hold wood."""
+        widths = cv2.reduce(wood, 1, cv2.REDUCE_SUM, dtype=cv2.CV_32S)[:, 0] * (scale.x / 255)
+        least = max(WOOD_SHARE * (self.outline.latest_width or widths.max()), NARROWEST_MM / 2)
+        spans: list[tuple[int, int]] = []
+        for top, bottom in runs(widths >= least):
+            if spans and (top - spans[-1][1]) * scale.y < GAP_MM:
+                top = spans.pop()[0]
+            spans.append((top, bottom))
+        if spans and self.begun and self._gap_mm + spans[0][0] * scale.y < GAP_MM:
+            spans[0] = (0, spans[0][1])
+        return [(a, b) for a, b in spans if (b - a) * scale.y >= SHORTEST_MM or a == 0 or b == len(wood)]
+
+    def _piece(self, cut: Cut, wood: Array, top: int, bottom: int) -> Piece:
+        has_ends = (top > 0, bottom < len(wood))
+        margin = round(END_MARGIN_MM / cut.scale.y)
+        first, last = max(top - margin, 0), min(bottom + margin, len(wood))
+        piece = Piece(cut.rows(first, last), wood[first:last], (top - first, bottom - first), has_ends)
+        self.outline.append(piece)
+        if self.outline.latest_width > WIDEST_MM:
+            raise BoardError(
+                f"at this scale the board is {self.outline.latest_width:,.0f} mm wide: check the scale"
+            )
+        self._gap_mm, self.trailing_end = 0.0, False
+        return piece
+
+    def _pass_gap(self, length_mm: float) -> None:
+        if length_mm <= 0:
+            return
+        self._in_former_board = False
+        if self.begun:
+            self._gap_mm += length_mm
+            self.trailing_end = True
+        else:
+            self.leading_end = True
+
+
+def _is_blank(pixels: Array) -> bool:
+    """Whether a picture has too little figure for wood to have merely gone unrecognised in it."""
+    return bool(np.ptp(cv2.resize(pixels, (16, 16), interpolation=cv2.INTER_AREA), axis=(0, 1)).max() < 24)
