@@ -53,9 +53,9 @@ class Session(Host):
         """Where consulted files and typed goals live."""
         module = f"session_{next(_numbers)}"
         self.engine.require("operator_library")
-        self.engine.once(Term("use_module", Term("knowledge", "ip")), module)
-        # By name too, which makes a file's own ip/1 an error rather than a silent replacement.
+        # By name first, which makes a file's own ip/1 an error rather than a silent replacement.
         self.engine.once(Term("import", Term(":", "ip", Term("/", "ip", 1))), module)
+        self.engine.once(Term("use_module", Term("knowledge", "ip")), module)
         return module
 
     def consult(self, path: str | Path) -> None:

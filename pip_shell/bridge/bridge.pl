@@ -10,7 +10,7 @@ interrupt_pending/0 and write_text/2 are Python's.
 :- use_module(library(prolog_wrap)).
 
 :- public start/1, run/3, run_text/4, alert_main_thread/0, load_knowledge/2, load_text/4,
-          stream_write/2, stream_close/1.
+          doze/2, request_halt/1, stream_write/2, stream_close/1.
 
 :- dynamic python_stream/2.
 :- thread_local collecting/0, collected/1.
@@ -20,11 +20,26 @@ start(Knowledge) :-
     set_prolog_flag(stack_limit, 134_217_728),  % so that a runaway goal fails within a second
     set_prolog_flag(color_term, false),
     set_prolog_flag(debug_on_error, false),
-    prolog_alert_signal(_, usr2),               % so that an interrupt ends sleep/1
     assertz(user:file_search_path(knowledge, Knowledge)),
     maplist(send_to_python, [user_output, user_error]),
     set_output(user_output),
-    wrap_predicate(system:halt(Status), pipsh, _, throw(halt_request(Status))).
+    wrap_predicate(system:sleep(Seconds), pipsh, Sleep, bridge:doze(Seconds, Sleep)),
+    wrap_predicate(system:halt(Status), pipsh, _, bridge:request_halt(Status)).
+
+% An engine without signals of its own notices an interrupt or a time limit only on waking.
+doze(Seconds, Sleep) :-
+    (   Seconds =< 0.05
+    ->  call(Sleep)
+    ;   Rest is Seconds - 0.05,
+        sleep(0.05),
+        sleep(Rest)
+    ).
+
+request_halt(Status) :-
+    (   collecting
+    ->  throw(error(halt_while_loading, _))
+    ;   throw(halt_request(Status))
+    ).
 
 % Through sys.stdout, so that redirection and notebooks see it, in order with Python's own output.
 send_to_python(Alias) :-
@@ -163,7 +178,6 @@ message_text(Term, Text) :-
 
 without_internals(error(existence_error(procedure, _:Name), _), unknown_predicate(Name)) :- !.
 without_internals(error(resource_error(_), _), out_of_stack) :- !.
-without_internals(unhandled_exception(halt_request(Status)), halt_request(Status)) :- !.
 without_internals(Term, Term).
 
 normalised(Printed, Text) :-
@@ -179,7 +193,7 @@ prolog:message(unknown_predicate(Name)) -->
     [ 'unknown predicate ~q'-[Name] ].
 prolog:message(out_of_stack) -->
     [ 'out of stack space: is there a recursion that never ends?' ].
-prolog:message(halt_request(_)) -->
+prolog:message(error(halt_while_loading, _)) -->
     [ 'a file may not call halt while it loads' ].
 prolog:message(error(Formal, context(_, Text))) -->
     { nonvar(Formal), Formal = python_error(_) },
