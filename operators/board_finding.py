@@ -16,9 +16,10 @@ Rgb = tuple[int, int, int]
 THUMBNAIL_SIDE = 128
 DARK_RATIO = 0.4  # no part of a board's face is this much darker than the rest, all along one side
 LEAST_CONTRAST = 18
-LEAST_WOOD_LEVEL = 30
+LEAST_WOOD_LEVEL = 38
 LEAST_BOARD_SHARE = 0.01
 WARM = 0.04
+_SQUARE = np.ones((3, 3), np.uint8)
 
 
 @dataclass(frozen=True)
@@ -74,7 +75,7 @@ def sight_board(pixels: Array) -> Sighting | None:
         colour, opposite = borders[place][0], borders[place ^ 1][0]
         if sighting := _against(small, colour, _distance(colour, opposite) < LEAST_CONTRAST):
             return sighting
-    return Sighting(None, np.array([(0, 0), (1, 0), (1, 1), (0, 1)])) if _is_all_wood(small) else None
+    return Sighting(None, np.array([(0, 0), (1, 0), (1, 1), (0, 1)])) if _is_all_wood(small, pixels) else None
 
 
 def thumbnail(pixels: Array) -> Array:
@@ -98,14 +99,18 @@ def level_of(colour: Rgb) -> float:
     return 0.299 * colour[0] + 0.587 * colour[1] + 0.114 * colour[2]
 
 
-def grain_lean(grey: Array, mask: Array | None = None) -> float:
-    """Positive where streaks run along y, negative along x: the log ratio of their strengths."""
-    tones = grey.astype(np.float32)
-    strengths = [
-        cv2.mean(np.abs(cv2.Sobel(cv2.blur(tones, streak), -1, *order)), mask)[0] + 0.01
-        for streak, order in (((1, 9), (1, 0)), ((9, 1), (0, 1)))
-    ]
-    return float(np.log(strengths[0] / strengths[1]))
+def grain_lean(pixels: Array) -> float:
+    """Positive where the streaks in a picture's middle run along y, negative along x: the log of their ratio."""
+    rows, columns = (min(side, 3 * min(pixels.shape[:2])) for side in pixels.shape[:2])
+    middle = pixels[(len(pixels) - rows) // 2 :, (pixels.shape[1] - columns) // 2 :][:rows, :columns]
+    shrink = min(1.0, 512 / max(rows, columns))
+    small = cv2.resize(middle, None, fx=shrink, fy=shrink, interpolation=cv2.INTER_AREA)
+    tones = (small if small.ndim == 2 else cv2.cvtColor(small, cv2.COLOR_RGB2GRAY)).astype(np.float32)
+    along_y, along_x = (
+        np.sqrt(np.abs(cv2.blur(tones, streak) - cv2.blur(tones, patch))).mean() + 0.1
+        for streak, patch in (((1, 31), (21, 31)), ((31, 1), (31, 21)))
+    )
+    return float(2 * np.log(along_y / along_x))
 
 
 def _border_colour(line: Array) -> tuple[Rgb, float]:
@@ -119,57 +124,75 @@ def _border_colour(line: Array) -> tuple[Rgb, float]:
 def _against(small: Array, colour: Rgb, on_both_sides: bool) -> Sighting | None:
     """The board that the picture shows if `colour` is its background."""
     away = cv2.cvtColor(cv2.absdiff(small, (*colour, 0)), cv2.COLOR_RGB2GRAY)
-    unlike = away > min(cv2.threshold(away, 0, 255, cv2.THRESH_OTSU)[0], 2 * LEAST_CONTRAST)
-    places = np.flatnonzero(unlike)
-    if len(places) < LEAST_BOARD_SHARE * unlike.size:
+    places = np.flatnonzero(away > min(cv2.threshold(away, 0, 255, cv2.THRESH_OTSU)[0], 2 * LEAST_CONTRAST))
+    if len(places) < LEAST_BOARD_SHARE * away.size:
         return None
     wood = median_colour(small.reshape(-1, 3)[places[:: 1 + len(places) // 400]])
     contrast = _distance(wood, colour)
-    if contrast < LEAST_CONTRAST or level_of(wood) < LEAST_WOOD_LEVEL or _warmth(wood) < -WARM:
+    if contrast < LEAST_CONTRAST or not _could_be_wood(wood, colour):
         return None
     is_dark = level_of(colour) < DARK_RATIO * level_of(wood)
     backdrop = Backdrop(colour, (0.22 if is_dark else 0.3) * contrast, is_dark)
-    behind = backdrop.covers(small)
-    if _is_pale_beside_wood(wood, colour) or not (
-        is_dark or _is_plain(small, behind, colour, wood, on_both_sides)
-    ):
+    # Closing keeps a board whole where the background shows through a split.
+    outline = _largest_outline(cv2.morphologyEx(~backdrop.covers(small), cv2.MORPH_CLOSE, _SQUARE))
+    if not _is_board_shaped(outline, away.size):
         return None
-    outline = _largest_outline(~behind)
-    area, (_, sides, _) = cv2.contourArea(outline), cv2.minAreaRect(outline)
-    if area < max(LEAST_BOARD_SHARE * behind.size, (0.7 if is_dark else 0.84) * sides[0] * sides[1]):
+    most_figure = 0.5 * contrast if _warmth(wood) > WARM else max(0.035 * level_of(colour), 0.08 * contrast)
+    if not (
+        is_dark
+        or (
+            _is_unlike_wood(colour, wood, on_both_sides)
+            and _stands_out(small, outline, contrast, most_figure)
+        )
+    ):
         return None
     return Sighting(backdrop, (cv2.convexHull(outline)[:, 0] + 0.5) / small.shape[1::-1])
 
 
-def _is_pale_beside_wood(inner: Rgb, border: Rgb) -> bool:
-    """Whether it is the border that has the colour of wood, as where dark timber crosses a white table."""
-    return _warmth(inner) < WARM and _warmth(border) > 3 * WARM and level_of(border) > LEAST_WOOD_LEVEL
+def _is_board_shaped(outline: Array, picture_area: int) -> bool:
+    """An ellipse fills 79% of its rectangle. More is asked of a small thing, which may be a patch of dust."""
+    area, (_, sides, _) = cv2.contourArea(outline), cv2.minAreaRect(outline)
+    least_fill = 0.8 if area > 0.15 * picture_area or max(sides) > 5 * min(sides) else 0.88
+    return area >= max(LEAST_BOARD_SHARE * picture_area, least_fill * sides[0] * sides[1])
 
 
-def _is_plain(small: Array, behind: Array, colour: Rgb, wood: Rgb, on_both_sides: bool) -> bool:
-    """Whether a border that is not dark is background, rather than clear or stained wood."""
-    is_colder = _warmth(wood) > WARM and _warmth(colour) < 0.4 * _warmth(wood)
-    if is_colder and (on_both_sides or level_of(colour) > level_of(wood) or _warmth(colour) < -3 * WARM):
-        return True
-    if not is_colder and _warmth(colour) > WARM:
+def _could_be_wood(inner: Rgb, border: Rgb) -> bool:
+    """Not if it is unlit or blue, nor if it is white where the border has the colour of wood."""
+    is_paler = _warmth(inner) < WARM and _warmth(border) > 3 * WARM and level_of(border) > LEAST_WOOD_LEVEL
+    return level_of(inner) >= LEAST_WOOD_LEVEL and _warmth(inner) >= -WARM and not is_paler
+
+
+def _is_unlike_wood(colour: Rgb, wood: Rgb, on_both_sides: bool) -> bool:
+    """Whether a border that is not dark has the colour of neither clear wood nor a band of blue stain."""
+    if _warmth(colour) > max(WARM, 0.4 * _warmth(wood)):
         return False
-    grey = cv2.cvtColor(small, cv2.COLOR_RGB2GRAY)
-    ripple = cv2.absdiff(grey, cv2.blur(grey, (3, 3)))
-    outer, inner = (cv2.erode(mask, np.ones((3, 3), np.uint8)) for mask in (behind, ~behind))
-    if cv2.mean(ripple, outer)[0] < 0.3 * cv2.mean(ripple, inner)[0]:
-        return True
-    return on_both_sides and abs(grain_lean(grey, cv2.erode(outer, np.ones((11, 11), np.uint8)))) < 0.2
+    return on_both_sides or level_of(colour) > level_of(wood) or _warmth(colour) < -3 * WARM
 
 
-def _is_all_wood(small: Array) -> bool:
-    """Wood is lit, has some figure, and is warm in colour or, in a grey picture, streaked."""
+def _stands_out(small: Array, outline: Array, contrast: int, most_figure: float) -> bool:
+    """Whether an outline is a sharp step, with little figure outside it."""
+    inside = cv2.drawContours(np.zeros(small.shape[:2], np.uint8), [outline], 0, (255,), cv2.FILLED)
+    steps = cv2.morphologyEx(small, cv2.MORPH_GRADIENT, _SQUARE).max(axis=2)
+    rim = steps[inside > cv2.erode(inside, _SQUARE)]
+    outside = steps[cv2.erode(~inside, _SQUARE) > 0]
+    if min(len(rim), len(outside)) < min(inside.shape) / 2:
+        return False
+    return bool(np.median(rim) >= 0.4 * contrast and np.median(outside) < most_figure)
+
+
+def _is_all_wood(small: Array, pixels: Array) -> bool:
+    """Wood is lit and has some figure. It is warm in colour or, in a grey picture, even in tone and not mere noise."""
     colour, grey = median_colour(small.reshape(-1, 3)), cv2.cvtColor(small, cv2.COLOR_RGB2GRAY)
     if level_of(colour) < LEAST_WOOD_LEVEL or np.ptp(grey) < 6:
         return False
     if colour[0] != colour[2]:
         return _warmth(colour) > WARM
-    ripple = cv2.absdiff(grey, cv2.blur(grey, (5, 5)))
-    return cv2.mean(ripple)[0] > 0.4 and abs(grain_lean(grey)) > 0.12
+    tones = grey.astype(np.float32)
+    near, far = (cv2.blur(tones, (side, side)) for side in (3, 9))
+    noise, figure = np.abs(tones - near).mean(), np.abs(near - far).mean()
+    low, middle, high = np.percentile(grey, (25, 50, 75))
+    is_figured = figure > 0.45 * noise or abs(grain_lean(pixels)) > 0.25
+    return bool(figure > 0.4 and is_figured and high - low < 0.5 * middle)
 
 
 def _largest_outline(mask: Array) -> Array:

@@ -19,12 +19,16 @@ hold only where there is some; what they leave undecided is judged by its appear
 :- use_module(doubts, []).
 
 source(decide(_),    outline_heuristics).
+source(decide(_),    refinement_heuristics).
 source(decide(_),    evidence_heuristics).
 source(decide(_),    appearance_heuristics).
 source(join(_),      merging_heuristics).
+source(join(_),      appearance_heuristics).
 source(refine(_, _), evidence_heuristics).
 source(refine(_, _), refinement_heuristics).
 source(doubt(_),     doubt_heuristics).
+source(doubt(_),     refinement_heuristics).
+source(doubt(_),     appearance_heuristics).
 
 %!  concluded(+Recipe, ?Conclusion, +Measures:dict, -Reason) is semidet.
 %

@@ -107,13 +107,11 @@ def _extent(sighting: Sighting, size: Sequence[int]) -> tuple[float, float]:
 
 def _axis(pixels: Array, sighting: Sighting) -> Axis:
     """Boards are long, they run off the picture by their ends, and their grain runs their way."""
-    grey = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY) if pixels.ndim == 3 else pixels
-    size = grey.shape[::-1]
-    inside = cv2.fillConvexPoly(np.zeros_like(grey), (sighting.hull * size).astype(np.int32), (255,))
-    grain = grain_lean(grey, cv2.erode(inside, np.ones((17, 17), np.uint8)))
+    size = pixels.shape[1::-1]
+    x, y, width, height = cv2.boundingRect((sighting.hull * size).astype(np.int32))
+    grain = grain_lean(pixels[y : y + height, x : x + width])
     x_side, y_side = _extent(sighting, size)
-    shape = math.log(y_side / x_side)
     off_x, off_y = sighting.borders_reached.any(axis=0).tolist()
     # Where the board runs off the picture, its shape is the picture's, and says little.
-    shape_weight = 0.2 if off_x or off_y else 1.0
-    return "y" if 1.5 * grain + shape_weight * shape + (off_y - off_x) > 0 else "x"
+    shape = math.log(y_side / x_side) * (0.1 if off_x or off_y else 1.0)
+    return "y" if 1.5 * grain + shape + 1.5 * (off_y - off_x) > 0 else "x"

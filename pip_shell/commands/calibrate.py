@@ -1,0 +1,54 @@
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from pip_shell.commands._options import PictureOptions
+from pip_shell.errors import BoardError, PipError
+
+
+def command(
+    board: Annotated[
+        Path,
+        typer.Argument(
+            metavar="INPUT", help="A picture of a board, or with --frames a folder of its frames."
+        ),
+    ],
+    output: Annotated[
+        Path, typer.Option("--output", "-o", metavar="FILE.toml", help="The camera file to write.")
+    ],
+    pictures: PictureOptions,
+    force: Annotated[bool, typer.Option("--force", help="Replace the camera file if it exists.")] = False,
+) -> None:
+    """Write a camera file from a board whose --width-mm and --length-mm are known."""
+    from msgspec.structs import replace
+
+    from pip_shell.files.camera import write_camera
+    from pip_shell.files.pictures import PictureFile
+    from pip_shell.inputs.folders import frames_in
+    from pip_shell.inspection.calibration import calibrate
+
+    if pictures.pixel_mm or not (pictures.width_mm or pictures.length_mm):
+        raise PipError(
+            "the scale is worked out from the board's size: give --width-mm and --length-mm, not --pixel-mm"
+        )
+    if output.exists() and not force:
+        raise PipError(f"{output}: this file exists; add --force to replace it")
+    if board.is_dir() and not pictures.frames:
+        raise PipError(f"{board}: this is a folder; if it holds one board's frames, add --frames")
+    files = frames_in(board) if board.is_dir() else [board]
+    try:
+        camera, warnings = calibrate(map(PictureFile, files), pictures.camera())
+    except BoardError as error:
+        raise BoardError(str(error) if str(board) in str(error) else f"{board}: {error}") from error
+    # A camera file's paths are read from its own folder.
+    if camera.weights:
+        camera = replace(camera, weights=str(Path(camera.weights).absolute()))
+    if camera.detector and camera.detector.endswith(".pl"):
+        camera = replace(camera, detector=str(Path(camera.detector).absolute()))
+    write_camera(output, camera)
+    for warning in warnings:
+        print(f"pipsh: {warning}", file=sys.stderr)
+    assert camera.pixel_mm
+    print(f"{output}: {camera.pixel_mm[0]:g} x {camera.pixel_mm[1]:g} mm a pixel, board along {camera.along}")
