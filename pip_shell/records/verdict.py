@@ -1,15 +1,21 @@
 """What a rule set says of a board. Its fields are stored beside the board's own."""
 
+from typing import Literal
+
 from msgspec import Struct
 
 
-class Violation(Struct, kw_only=True, omit_defaults=True):
+class Violation(Struct, omit_defaults=True, gc=False):
+    """A limit and how the board measures against it. Of several features, `measured` is the worst."""
+
     grade: str
     ref: str
     features: list[int | str]
     measured: float | str | None
     limit: float | str | None
     unit: str | None
+    what: str = ""
+    """What was measured, such as `width of encased knot`."""
 
 
 class Verdict(Struct, kw_only=True, omit_defaults=True):
@@ -18,3 +24,9 @@ class Verdict(Struct, kw_only=True, omit_defaults=True):
     grade: str
     violations: list[Violation]
     unchecked: list[str]
+    graded_face: Literal["face", "back"] = "face"
+    nearest: Violation | None = None
+    """The limit, kept or broken, that the least change would cross to another grade."""
+    borderline: bool = False
+    doubt: str | None = None
+    """Why it is borderline, such as `select if sizes are 1 mm smaller`."""

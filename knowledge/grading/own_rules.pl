@@ -1,0 +1,67 @@
+:- module(grading_own_rules, [satisfied/4, valued/4, decided/5]).
+
+/** <module> Calling a rule file's own predicates on a board */
+
+:- use_module(problems).
+:- use_module(sandbox).
+:- use_module(subject).
+
+called(View, Sides, Closure, Arguments) :-
+    arg(1, View, Rules),
+    own_module(Rules, Module),
+    board_dict(View, Sides, Board),
+    once(apply(Module:Closure, [Board|Arguments])).
+
+%!  satisfied(+View, +Sides, +Closure, -Answer:boolean) is det.
+
+satisfied(View, Sides, Closure, Answer) :-
+    (   called(View, Sides, Closure, [])
+    ->  Answer = true
+    ;   Answer = false
+    ).
+
+%!  valued(+View, +Sides, +Closure, -Value) is det.
+
+valued(View, Sides, Closure, Value) :-
+    (   called(View, Sides, Closure, [Found]),
+        ( Found == unknown -> Value = null ; number(Found), Value = Found )
+    ->  true
+    ;   refuse("~w gave neither a number nor unknown", [Closure])
+    ).
+
+%!  decided(+View, +Sides, +Closure, +Bit, -Result) is det.
+%
+%   Result is a probe's, from the outcome holds, holds(Details), broken, broken(Details) or unchecked.
+
+decided(View, Sides, Closure, Bit, Result) :-
+    arg(6, View, Reach),
+    (   called(View, Sides, Closure, [Outcome]),
+        nonvar(Outcome),
+        outcome(Outcome, Bit, Reach, Result)
+    ->  true
+    ;   refuse("~w must answer holds, holds(Details), broken(Details) or unchecked", [Closure])
+    ).
+
+outcome(holds, _, _, 0-none).
+outcome(unchecked, Bit, _, Bit-none).
+outcome(broken, Bit, Reach, Result) :-
+    outcome(broken(_{}), Bit, Reach, Result).
+outcome(broken(Details), _, _, 0-Reading) :-
+    reading(Details, -1, Reading).
+outcome(holds(Details), _, Reach, 0-Reading) :-
+    (   Reach > 0
+    ->  reading(Details, 1, Reading)
+    ;   Reading = none
+    ).
+
+reading(Details, Sign, reading(Slack, Measured, Limit, Numbers, details(Details))) :-
+    is_dict(Details),
+    Measured = Details.get(measured, null),
+    Limit = Details.get(limit, null),
+    (   number(Measured),
+        number(Limit)
+    ->  Slack is Sign * max(abs(Measured - Limit), 2.0e-6)
+    ;   Measured-Limit == null-null,
+        Slack = Sign
+    ),
+    maplist(get_dict(number), Details.get(features, []), Numbers).

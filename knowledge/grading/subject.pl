@@ -1,0 +1,130 @@
+:- module(grading_subject,
+          [ board_term/2, feature_term/2, slot/4, side_bit/2, sides_mask/2, row_subject/2, feature_rows/3,
+            turned/2, retyped/3, board_dict/3 ]).
+
+/** <module> Boards as the interpreter sees them
+
+A subject is subject(Board, Features, Blemishes), with features in order along the board.
+A feature's slot is its type's number times four plus its side's. `null` is a measure that was not taken.
+*/
+
+:- set_prolog_flag(optimise, true).
+
+%!  board_term(?Board, ?Fields:pairs) is det.
+
+board_term(board(Length, Width, Thickness, Bow, Spring, Cup, Twist, Slope, Seen, Declared),
+           [ length-Length, width-Width, thickness-Thickness, bow-Bow, spring-Spring, cup-Cup, twist-Twist,
+             grain_slope-Slope, seen-Seen, declared-Declared ]).
+
+%!  feature_term(?Feature, ?Fields:pairs) is det.
+%
+%   `doubt` is null, the slot that the feature might have instead, or -1 if it might not be there.
+
+feature_term(f(Number, Slot, Along, Across, Length, Width, Breadth, Check, Encasement, Void, Through, Loose,
+               Plugged, Doubt),
+             [ number-Number, slot-Slot, along-Along, across-Across, length-Length, width-Width,
+               breadth-Breadth, knot_check-Check, encasement-Encasement, void-Void, through-Through,
+               loose-Loose, plugged-Plugged, doubt-Doubt ]).
+
+side_number(face, 0).
+side_number(back, 1).
+side_number(left, 2).
+side_number(right, 3).
+
+%!  slot(+Rules, ?Type, ?Side, -Slot) is nondet.
+
+slot(Rules, Type, Side, Slot) :-
+    Rules:type_number(Type, TypeNumber),
+    side_number(Side, SideNumber),
+    Slot is TypeNumber * 4 + SideNumber.
+
+%!  side_bit(?Side, -Bit) is nondet.
+%!  sides_mask(+Sides, -Mask) is det.
+
+side_bit(Side, Bit) :-
+    side_number(Side, Number),
+    Bit is 1 << Number.
+
+sides_mask(Sides, Mask) :-
+    maplist(side_bit, Sides, Bits),
+    sum_list(Bits, Mask).
+
+%!  row_subject(+Row:list, -Subject) is det.
+%
+%   Row is as pip_shell/grading/rows.py writes it.
+
+row_subject([Length, Width, Thickness, Bow, Spring, Cup, Twist, Slope, Seen, Rows, Blemishes],
+            subject(board(Length, Width, Thickness, Bow, Spring, Cup, Twist, Slope, Seen, _{}), Features, Blemishes)) :-
+    feature_rows(Rows, 0, Unsorted),
+    sort(3, @=<, Unsorted, Features).
+
+%!  feature_rows(+Rows, +FirstNumber, -Features) is det.
+
+feature_rows([], _, []).
+feature_rows([[Slot, Along, Across, Length, Width|More]|Rows], Number, [Feature|Features]) :-
+    (   More == []
+    ->  Feature = f(Number, Slot, Along, Across, Length, Width, Width, null, null, null, null, null, false, null)
+    ;   More = [Breadth, Check, Encasement, Void, Through, Loose, Plugged, Doubt],
+        Feature = f(Number, Slot, Along, Across, Length, Width, Breadth, Check, Encasement, Void, Through, Loose,
+                    Plugged, Doubt)
+    ),
+    Next is Number + 1,
+    feature_rows(Rows, Next, Features).
+
+%!  turned(+Subject, -Turned) is det.
+%
+%   Turned has the back for its face. The edges keep their names.
+
+turned(subject(Board0, Features0, Blemishes), subject(Board, Features, Blemishes)) :-
+    arg(9, Board0, Seen0),
+    Seen is (Seen0 /\ 12) \/ ((Seen0 /\ 1) << 1) \/ ((Seen0 /\ 2) >> 1),
+    with_argument(9, Board0, Seen, Board),
+    maplist(turned_feature, Features0, Features).
+
+turned_feature(Feature0, Feature) :-
+    arg(2, Feature0, Slot0),
+    (   Slot0 /\ 2 =:= 0
+    ->  Slot is Slot0 xor 1,
+        with_argument(2, Feature0, Slot, Feature)
+    ;   Feature = Feature0
+    ).
+
+%!  retyped(+TypeNumber, +Feature0, -Feature) is det.
+
+retyped(Type, Feature0, Feature) :-
+    arg(2, Feature0, Slot0),
+    Slot is Type * 4 + (Slot0 /\ 3),
+    with_argument(2, Feature0, Slot, Feature).
+
+with_argument(Place, Term0, Value, Term) :-
+    duplicate_term(Term0, Term),
+    setarg(Place, Term, Value).
+
+%!  board_dict(+View, +Sides, -Dict) is det.
+%
+%   Dict is the board as a rule file's own predicates get it, with the features on Sides.
+%   A measure that was not taken is `unknown`.
+
+board_dict(view(Rules, Board, Features, _, _, _), Sides, Dict) :-
+    board_term(Board, Fields0),
+    append(Fields, [seen-_, declared-Declared], Fields0),
+    findall(Feature, ( member(Term, Features), feature_dict(Rules, Sides, Term, Feature) ), Dicts),
+    fields_dict(board, [sides-Sides, features-Dicts|Fields], Own),
+    put_dict(Declared, Own, Dict).
+
+feature_dict(Rules, Sides, Feature, Dict) :-
+    feature_term(Feature, [number-Number, slot-Slot|Fields0]),
+    SideNumber is Slot /\ 3,
+    TypeNumber is Slot >> 2,
+    side_number(Side, SideNumber),
+    memberchk(Side, Sides),
+    Rules:type_number(Type, TypeNumber),
+    selectchk(doubt-_, Fields0, Fields),
+    fields_dict(feature, [number-Number, type-Type, side-Side|Fields], Dict).
+
+fields_dict(Tag, Fields0, Dict) :-
+    maplist(plain_field, Fields0, Fields),
+    dict_pairs(Dict, Tag, Fields).
+
+plain_field(Name-null, Name-unknown) :- !.
+plain_field(Field, Field).

@@ -1,0 +1,1 @@
+"""Rule sets: loading them, grading by them, explaining and checking them."""

@@ -1,0 +1,96 @@
+"""Prolog's answers, which are numbers, as verdicts and findings."""
+
+from functools import lru_cache
+from typing import Any
+
+from pip_shell.grading.limits import Check, Finding, Summary
+from pip_shell.records.board import Board
+from pip_shell.records.verdict import Verdict, Violation
+
+Ids = list[int | str]
+
+
+def feature_ids(board: Board) -> Ids:
+    """A feature with no id is known by its place in the list, from 1."""
+    return [number if f.id is None else f.id for number, f in enumerate(board.features, 1)]
+
+
+def _figure(millionths: int | None) -> float | None:
+    if millionths is None:
+        return None
+    return millionths / 1e6 if millionths % 1_000_000 else millionths // 1_000_000
+
+
+class Decoder:
+    def __init__(self, name: str, digest: str, summary: Summary, checks: list[Check]) -> None:
+        self.name, self.digest, self.checks = name, digest, checks
+        self.grades, self.types = summary.column("grade"), summary.column("type")
+        self._unknowns = summary.column("unknown")
+        self._sought = [name for name, harmless in summary.rows["type"] if not harmless]
+        self._unchecked = lru_cache(maxsize=1024)(self._unchecked_names)
+
+    def verdict(self, board: Board, answer: list[Any]) -> Verdict:
+        grade, turned, unknown, broken, nearest, doubt = answer
+        ids = feature_ids(board)
+        looked_for = None if board.looked_for is None else tuple(board.looked_for)
+        return Verdict(
+            rules=self.name,
+            rules_hash=self.digest,
+            grade=self.grades[grade],
+            violations=self._violations(broken, ids),
+            unchecked=[*self._unchecked(unknown, looked_for, board.partial, bool(board.review))],
+            graded_face="back" if turned else "face",
+            nearest=nearest and self._violations([nearest], ids)[0],
+            borderline=doubt is not None,
+            doubt=doubt and self._doubt(ids, *doubt),
+        )
+
+    def finding(self, ids: Ids, answer: list[Any]) -> Finding:
+        (check, measured, limit, numbers), broken, parts, details = answer
+        return Finding(
+            check=self.checks[check],
+            broken=broken,
+            features=[ids[number] for number in numbers],
+            measured=_figure(measured),
+            limit=_figure(limit),
+            each=[(ids[number], _figure(own), _figure(most)) for _, own, most, (number,) in parts],
+            details=details,
+        )
+
+    def _violations(self, rows: list[Any], ids: Ids) -> list[Violation]:
+        violations, id_of = [], ids.__getitem__
+        for place, measured, limit, numbers in rows:
+            check = self.checks[place]
+            features = [*map(id_of, numbers)]
+            violations.append(
+                Violation(
+                    check.grade,
+                    check.ref,
+                    features,
+                    _figure(measured),
+                    _figure(limit),
+                    check.unit,
+                    check.what,
+                )
+            )
+        return violations
+
+    def _unchecked_names(
+        self, unknown: int, looked_for: tuple[str, ...] | None, partial: bool, review: bool
+    ) -> tuple[str, ...]:
+        sides, measures = (
+            [self._unknowns[bit] for bit in bits if unknown >> bit & 1]
+            for bits in (range(4), range(4, len(self._unknowns)))
+        )
+        unsought = [] if looked_for is None else [name for name in self._sought if name not in looked_for]
+        return (*dict.fromkeys([*measures, *sides, *["ends"] * partial, *["review"] * review, *unsought]),)
+
+    def _doubt(self, ids: Ids, cause: str, numbers: list[int], grade: int) -> str:
+        if cause == "review":
+            supposing = f"the blemishes left for review are of type {self.types[numbers[0]]}"
+        elif cause in ("smaller", "larger"):
+            supposing = f"its features are {cause} by the measuring error"
+        else:
+            which = f"feature {ids[numbers[0]]} is" if len(numbers) == 1 else "the doubtful features are"
+            supposing = f"{which} {'not there' if cause == 'absent' else 'of the runner-up type'}"
+        return f"{self.grades[grade]} if {supposing}"

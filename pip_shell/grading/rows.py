@@ -1,0 +1,92 @@
+"""Boards as the rows of numbers that `knowledge/grading/subject.pl` reads."""
+
+import re
+from collections.abc import Mapping
+from operator import attrgetter
+from typing import Any
+
+from pip_shell.errors import BoardError
+from pip_shell.records.board import Board, Feature
+from pip_shell.records.validation import likely
+
+SIDES = {"face": 0, "back": 1, "left": 2, "right": 3}
+MAY_BE_ABSENT = -1
+
+_optional = attrgetter(
+    "breadth_mm", "check_mm", "encasement", "void_mm", "through", "loose", "plugged", "runner_up", "doubtful"
+)
+_PLAIN = (*[None] * 8, False)
+
+
+def _plain_name(name: str) -> str:
+    return re.sub(r"[\s_-]", "", name).casefold()
+
+
+class TypeTable:
+    """The types that a rule set knows, under any of their names."""
+
+    def __init__(
+        self, types: list[str], synonyms: Mapping[str, str], families: Mapping[str, list[str]]
+    ) -> None:
+        self._slots = {name: 4 * number for number, name in enumerate(types)}
+        self._names = {**synonyms, **{name: name for name in types}}
+        self._usual = {_plain_name(name): usual for name, usual in self._names.items()}
+        self._families = {_plain_name(name): members for name, members in families.items()}
+
+    def usual_name(self, name: str) -> str:
+        """Such as `encased_knot` for `Dead knot`."""
+        if usual := self._usual.get(_plain_name(name)):
+            return usual
+        if members := self._families.get(_plain_name(name)):
+            raise BoardError(f"the type {name!r} could be any of {', '.join(members)}: say which")
+        hint = (
+            likely(name.lower(), self._names) or "; a rule file can add it with feature_type/1 or synonym/2"
+        )
+        raise BoardError(f"unknown type {name!r}{hint}")
+
+    def row(self, board: Board) -> list[Any]:
+        try:
+            features = self._feature_rows(board.features)
+        except KeyError:
+            self._rename(board.features)
+            features = self._feature_rows(board.features)
+        sides = board.sides or {"face", *[feature.side for feature in board.features]}
+        seen = sum({1 << SIDES[side] for side in sides})
+        blemishes = [(SIDES[b.side], b.along_mm, b.across_mm, b.length_mm, b.width_mm) for b in board.review]
+        sizes = board.length_mm, board.width_mm, board.thickness_mm
+        warp = board.bow_mm, board.spring_mm, board.cup_mm, board.twist_mm
+        return [*sizes, *warp, board.grain_slope, seen, features, blemishes]
+
+    def _feature_rows(self, features: list[Feature]) -> list[tuple[Any, ...]]:
+        slots = self._slots
+        return [
+            (slots[f.type] + SIDES[f.side], f.along_mm, f.across_mm, f.length_mm, f.width_mm)
+            if _optional(f) == _PLAIN
+            else self._full_row(f)
+            for f in features
+        ]
+
+    def _full_row(self, f: Feature) -> tuple[Any, ...]:
+        doubt = None
+        if f.doubtful:
+            doubt = self._slots.get(self._usual.get(_plain_name(f.runner_up or ""), ""), MAY_BE_ABSENT)
+        place = self._slots[f.type] + SIDES[f.side], f.along_mm, f.across_mm, f.length_mm, f.width_mm
+        breadth = f.width_mm if f.breadth_mm is None else f.breadth_mm
+        return (
+            *place,
+            breadth,
+            f.check_mm,
+            f.encasement,
+            f.void_mm,
+            f.through,
+            f.loose,
+            bool(f.plugged),
+            doubt,
+        )
+
+    def _rename(self, features: list[Feature]) -> None:
+        for number, feature in enumerate(features, 1):
+            try:
+                feature.type = self.usual_name(feature.type)
+            except BoardError as error:
+                raise BoardError(f"feature {number if feature.id is None else feature.id}: {error}") from None

@@ -1,0 +1,240 @@
+"""A grading standard, loaded and ready to judge boards."""
+
+import itertools
+import weakref
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any, Literal, TypeVar
+
+import msgspec
+
+from pip_shell.bridge.terms import Term, Text
+from pip_shell.errors import BoardError, PipError
+from pip_shell.grading.answers import Decoder, feature_ids
+from pip_shell.grading.limits import Check, Finding, Summary
+from pip_shell.grading.rows import TypeTable
+from pip_shell.grading.sources import Source, content_hash, find_rules, read_sources
+from pip_shell.records.board import Board, Feature
+from pip_shell.records.validation import likely
+from pip_shell.records.verdict import Verdict
+from pip_shell.session import Session
+
+Answer = TypeVar("Answer")
+
+TIME_LIMIT_S = 5.0
+_FEATURES_A_CALL = 5000
+_encode = msgspec.json.Encoder(enc_hook=lambda number: number.item()).encode  # NumPy's scalars
+_numbers = itertools.count(1)
+_discarded: list[str] = []  # emptied at the next load: a finaliser may run in the middle of a query
+
+
+class Recipe(msgspec.Struct, frozen=True):
+    """All that makes a rule set. It holds no handle on a file, so can be sent to another machine."""
+
+    sources: tuple[Source, ...]
+    limits: dict[int, str] = {}
+    settings: dict[str, str] = {}
+    measures: dict[str, str] = {}
+    time_limit_s: float = TIME_LIMIT_S
+
+
+class RuleSet:
+    """A rule file, with those it extends, in a sandboxed Prolog module of its own. It never changes.
+
+    Grading gives each feature's type its usual name, so `Dead knot` becomes `encased_knot` on the board itself.
+
+    >>> RuleSet.load("as1489").grade(Board(board="b", length_mm=2400, width_mm=146, features=[])).grade
+    'clear'
+    """
+
+    @classmethod
+    def load(
+        cls,
+        name_or_path: str | Path,
+        *,
+        measures: Mapping[str, str] | None = None,
+        time_limit_s: float = TIME_LIMIT_S,
+    ) -> "RuleSet":
+        """Load a shipped rule set or a file. `measures` gives the unit of each that `grade_object` will get."""
+        sources = read_sources(find_rules(name_or_path))
+        return cls(Recipe(sources, measures=dict(measures or {}), time_limit_s=time_limit_s))
+
+    def __init__(self, recipe: Recipe) -> None:
+        self.recipe = recipe
+        self.path = Path(recipe.sources[-1].path)
+        self.name = self.path.stem
+        changes = [Source("", repr(changed)) for changed in (recipe.limits, recipe.settings) if changed]
+        self.hash = content_hash((*recipe.sources, *changes))
+        self.module = f"rules_{next(_numbers)}"
+        self._session = Session()
+        self._tried: tuple[str | None, ...] = tuple(source.text for source in recipe.sources)
+        self._watched = self.files
+        weakref.finalize(self, _discarded.append, self.module)
+
+        self.summary = summary = self._loaded()
+        self.grades = summary.column("grade")
+        self.limits, self.settings = summary.limits(), summary.settings()
+        self.checks = summary.checks(self.limits)
+        self.types = summary.column("type")
+        self.families = {name: members for name, *members in summary.rows["family"]}
+        self._types = TypeTable(
+            self.types, {name: usual for name, usual in summary.rows["synonym"]}, self.families
+        )
+        self._decoder = Decoder(self.name, self.hash, summary, self.checks)
+        self._uses_operators = "uses_operators" in summary.column("flag")
+
+    def __reduce__(self) -> tuple[type["RuleSet"], tuple[Recipe]]:
+        return RuleSet, (self.recipe,)
+
+    def __repr__(self) -> str:
+        return f"<RuleSet {self.name}: {', '.join(self.grades)}>"
+
+    @property
+    def files(self) -> list[Path]:
+        return [Path(source.path) for source in self.recipe.sources]
+
+    @property
+    def shares(self) -> list[Check]:
+        """The limits that bind a parcel."""
+        return [check for check in self.checks if check.kind == "share"]
+
+    def refreshed(self) -> "RuleSet":
+        """This rule set, or a new one if any of its files has changed. A broken edit is raised once."""
+        texts = tuple(_text_now(path) for path in self._watched)
+        if texts == self._tried:
+            return self
+        self._tried = texts
+        sources = read_sources(self.path)
+        self._watched = [Path(source.path) for source in sources]
+        self._tried = tuple(source.text for source in sources)
+        if sources == self.recipe.sources:
+            return self
+        return RuleSet(msgspec.structs.replace(self.recipe, sources=sources))
+
+    def varied(
+        self,
+        limits: Mapping[int, str | None] | None = None,
+        settings: Mapping[str, str | float] | None = None,
+    ) -> "RuleSet":
+        """A rule set with some limits, by `Limit.number`, given other text or dropped, and some settings changed.
+
+        The other limits keep their numbers. A type that only a dropped limit named is no longer permitted.
+        """
+        for name in settings or {}:
+            if name not in self.settings:
+                raise PipError(f"{self.name} has no setting {name!r}{likely(name, self.settings)}")
+        texts = {number: text or "[]" for number, text in (limits or {}).items()}
+        values = {name: str(value) for name, value in (settings or {}).items()}
+        changed = {"limits": self.recipe.limits | texts, "settings": self.recipe.settings | values}
+        return RuleSet(msgspec.structs.replace(self.recipe, **changed))
+
+    def usual_name(self, type_name: str) -> str:
+        """Such as `encased_knot` for `Dead knot`. An unknown type is a `BoardError`."""
+        return self._types.usual_name(type_name)
+
+    def grade_number(self, grade: str) -> int:
+        """0 for the best."""
+        if grade not in self.grades:
+            hint = likely(grade, self.grades) or f"; its grades are {', '.join(self.grades)}"
+            raise PipError(f"{self.name} has no grade {grade!r}{hint}")
+        return self.grades.index(grade)
+
+    def grade(self, board: Board) -> Verdict:
+        return _raised(self.grade_many([board])[0])
+
+    def grade_many(self, boards: Sequence[Board]) -> list[Verdict | BoardError]:
+        """Faster than one at a time. A board that cannot be graded has its error in its place."""
+        answers = zip(boards, self._ask("verdict", boards), strict=True)
+        return [a if isinstance(a, BoardError) else self._decoder.verdict(board, a) for board, a in answers]
+
+    def grades_of(self, boards: Sequence[Board]) -> list[str]:
+        """The grades alone, which is several times faster again."""
+        return [self.grades[_raised(answer)] for answer in self._ask("grade", boards)]
+
+    def findings(
+        self, board: Board, *, kept: bool = False, face: Literal["graded", "face", "back"] = "graded"
+    ) -> list[Finding]:
+        """Each check that the board breaks, in every grade; with `kept`, also the figures of those it keeps."""
+        answers = _raised(self._ask(Term("findings", 1e300 if kept else -1e-6, face), [board])[0])
+        ids = feature_ids(board)
+        return [self._decoder.finding(ids, answer) for answer in answers]
+
+    def shares_of(self, boards: Sequence[Board], grade: str | None = None) -> list[list[Check]]:
+        """For each board, the `shares` that it counts towards in a parcel of `grade`, by default its own."""
+        question = Term("shares", "own" if grade is None else self.grade_number(grade))
+        return [[self.checks[place] for place in _raised(answer)] for answer in self._ask(question, boards)]
+
+    def grade_object(
+        self, measures: Mapping[str, Any], features: Iterable[Feature] = ()
+    ) -> tuple[str, Verdict]:
+        """The class and verdict of something other than a board.
+
+        Its class is `measures["class"]`, or that of the first `class/2` that holds, or `other`.
+        """
+        length, width = measures.get("length") or 1, measures.get("width") or 1
+        board = Board(board="", length_mm=length, width_mm=width, features=list(features))
+        name, answer = _raised(self._ask(Term("object", dict(measures)), [board])[0])
+        return name, self._decoder.verdict(board, answer)
+
+    def _loaded(self) -> Summary:
+        engine, recipe = self._session.engine, self.recipe
+        engine.require("grading/answers")
+        while _discarded:
+            engine.once(Term("unload_rules", _discarded.pop()), "grading_loader")
+        sources = list(recipe.sources)
+        if recipe.settings:
+            facts = (f"setting({name!r}, {text}).\n" for name, text in recipe.settings.items())
+            sources.append(Source("changed settings", "".join(facts)))
+        texts = [(source.path, Text(source.text)) for source in sources]
+        changes = [(number, Text(text)) for number, text in recipe.limits.items()]
+        options = {"time_limit": recipe.time_limit_s, "measures": recipe.measures}
+        outcome = self._session.value("grading_loader", "load_rules", self.module, texts, changes, options)
+        summary = Summary(outcome.args[0] if outcome.name == "loaded" else "")
+        if outcome.name == "problems" or summary.rows["unused"]:
+            from pip_shell.grading import problems
+
+            problems.raise_any(outcome.args[0] if outcome.name == "problems" else [], summary, sources)
+        return summary
+
+    def _ask(self, question: Term | str, boards: Sequence[Board]) -> list[Any]:
+        answers: list[Any] = [None] * len(boards)
+        for batch in self._batches(boards, answers):
+            # Operators keep images, and a fresh session lets none pass from one board to the next.
+            session = Session() if self._uses_operators else self._session
+            rows = Text(_encode(list(batch.values())).decode())
+            lines = session.value("grading_answers", "answers", self.module, question, rows)
+            for place, answer in zip(batch, _decode_lines(lines), strict=True):
+                answers[place] = BoardError(f"{self.name}: {answer}") if isinstance(answer, str) else answer
+        return answers
+
+    def _batches(self, boards: Sequence[Board], answers: list[Any]) -> Iterator[dict[int, list[Any]]]:
+        batch: dict[int, list[Any]] = {}
+        size = 0
+        for place, board in enumerate(boards):
+            try:
+                batch[place] = self._types.row(board)
+            except BoardError as error:
+                answers[place] = error
+                continue
+            size += len(board.features) + 5
+            if size > _FEATURES_A_CALL or self._uses_operators:
+                yield batch
+                batch, size = {}, 0
+        if batch:
+            yield batch
+
+
+_decode_lines = msgspec.json.Decoder().decode_lines
+
+
+def _raised(answer: Answer | BoardError) -> Answer:
+    if isinstance(answer, BoardError):
+        raise answer
+    return answer
+
+
+def _text_now(path: Path) -> str | None:
+    try:
+        return path.read_text("utf-8-sig")
+    except (OSError, ValueError):
+        return None

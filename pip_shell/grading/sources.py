@@ -1,0 +1,76 @@
+"""Finding a rule file and those it extends."""
+
+import hashlib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from pip_shell import rules
+from pip_shell.bridge.engine import Engine
+from pip_shell.bridge.terms import Text
+from pip_shell.errors import PipError
+from pip_shell.files.text import read_text
+from pip_shell.records.validation import likely
+
+LARGEST_BYTES = 1_000_000
+
+
+class Source(NamedTuple):
+    path: str
+    text: str
+
+
+def shipped_rules() -> dict[str, Path]:
+    return {path.stem: path for path in sorted(rules.FOLDER.glob("*.pl")) if "." not in path.stem}
+
+
+def find_rules(name: str | Path, folder: Path = Path()) -> Path:
+    """A shipped rule set by its name, or else a `.pl` file, whose suffix may be left off."""
+    shipped = shipped_rules()
+    if isinstance(name, str) and name.lower() in shipped:
+        return shipped[name.lower()]
+    path = folder / Path(name).expanduser()
+    for candidate in (path, Path(f"{path}.pl")):
+        if candidate.is_file() and candidate.suffix.lower() == ".pl":
+            return candidate.absolute()
+    if path.exists():
+        raise PipError(f"{path}: a rule file is a file whose name ends in .pl")
+    raise PipError(
+        f"there is no rule file {str(name)!r}, nor a shipped rule set of that name ({', '.join(shipped)})"
+        + likely(str(name), shipped)
+    )
+
+
+def read_sources(path: Path) -> tuple[Source, ...]:
+    """The file last, after all that it extends."""
+    return tuple(dict.fromkeys(_lineage(path, ())))
+
+
+def content_hash(sources: tuple[Source, ...]) -> str:
+    """For a file that extends no other, the start of what `sha256sum` prints."""
+    return hashlib.sha256("\0".join(source.text for source in sources).encode()).hexdigest()[:16]
+
+
+def _lineage(path: Path, children: tuple[Path, ...]) -> Iterator[Source]:
+    if path.exists() and path.stat().st_size > LARGEST_BYTES:
+        raise PipError(f"{path}: a rule file may be at most {LARGEST_BYTES:,} bytes")
+    text = read_text(path)
+    family = (*children, path.resolve())
+    for name, line in _parents(text):
+        try:
+            parent = find_rules(name, path.parent)
+        except PipError as error:
+            raise PipError(f"{path}:{line}: {error}") from None
+        if parent.resolve() in family:
+            raise PipError(f"{path}:{line}: extends({name}) leads back to this file")
+        yield from _lineage(parent, family)
+    yield Source(str(path), text)
+
+
+def _parents(text: str) -> list[tuple[str, int]]:
+    if "extends" not in text:
+        return []
+    engine = Engine.shared()
+    engine.require("grading/reader")
+    parents: list[tuple[str, int]] = engine.value("grading_reader", "parents", Text(text))
+    return parents
