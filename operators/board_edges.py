@@ -66,6 +66,14 @@ def edge_lines(rows: Array, first: Array, last: Array, scale: Scale) -> tuple[Li
     return outer_line(rows, first, tolerance), Line(-mirrored.slope, -mirrored.offset)
 
 
+def half_tone_inset(across: Array) -> float:
+    """How far past the middle of some rows, which run from background into wood, the tone is half way."""
+    profile = across.reshape(*across.shape[:2], -1).sum(axis=0, dtype=np.float32)
+    step = profile[-1] - profile[0]
+    cover = ((profile - profile[0]) @ step / (step @ step + 1)).clip(0, 1)
+    return len(cover) / 2 - float(cover.sum())
+
+
 def end_line(wood: Array, columns: Array, scale: Scale) -> Line:
     """The sawn end at the top of a mask, as y for each x."""
     depths = (wood[:, columns] > 0).argmax(axis=0).astype(float)
@@ -105,9 +113,9 @@ def notches(along: Array, left: Array, right: Array, width: Array) -> list[Notch
     return found
 
 
-def runs(flags: Array) -> list[tuple[int, int]]:
-    """The start of each run of true flags, and the place after its end."""
-    padded = np.zeros(len(flags) + 2, bool)
-    padded[1:-1] = flags
-    changes = np.flatnonzero(padded[1:] != padded[:-1]).tolist()
-    return list(zip(changes[::2], changes[1::2], strict=True))
+def runs(flags: Array, least_gap: int = 1) -> list[tuple[int, int]]:
+    """The start of each run of true flags, and the place after its end. Shorter gaps do not part runs."""
+    places = np.flatnonzero(flags)
+    breaks = np.flatnonzero(places[1:] - places[:-1] > least_gap)
+    starts, lasts = [*places[:1], *places[breaks + 1]], [*places[breaks], *places[-1:]]
+    return [(int(start), int(last) + 1) for start, last in zip(starts, lasts, strict=True)]

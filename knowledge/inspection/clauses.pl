@@ -14,6 +14,7 @@
 | merge(Name)                   | it and the other are one feature, of the first one's type    |
 | absorb(Name)                  | the other is part of it, and adds nothing to its size        |
 | refine(From, To, Name)        | a feature of type From is of type To (or `dismissed`)        |
+| correct(Measure, Value, Name) | a reading is not to be believed: it is Value, or `unknown`   |
 | doubt(Instead, Name)          | it might be of type Instead, or `nothing`                    |
 
 A test compares arithmetic on the measures of measures.pl, or is `type = Type`, `type in Types` or
@@ -32,6 +33,7 @@ conclusion(review(Name),           Name, decide(review)).
 conclusion(merge(Name),            Name, join(merge)).
 conclusion(absorb(Name),           Name, join(absorb)).
 conclusion(refine(From, To, Name), Name, refine(From, To)).
+conclusion(correct(Measure, Value, Name), Name, correct(Measure, Value)).
 conclusion(doubt(Instead, Name),   Name, doubt(Instead)).
 
 compiled(Head if Body, (heuristic(Conclusion, Measures, reason(Name, File, Line, Tests)) :- Goal)) :-

@@ -1,4 +1,4 @@
-:- module(findings, [finding/3]).
+:- module(findings, [finding/3, board_findings/2]).
 
 /** <module> A typed candidate, in the words of the board record */
 
@@ -26,12 +26,24 @@ finding(Recipe, Typed, Finding) :-
     Finding = _{type: Typed.type, along_mm: Typed.along, across_mm: Typed.across, box_px: Typed.box,
                 reason: Reason}.put(Sizes).put(Instead).
 
+%!  board_findings(+Surveys:list(dict), -Findings:list(dict)) is det.
+%
+%   What holds of the whole board. Its slope of grain is the strips' median, which no knot's swirl can move.
+
+board_findings(Surveys, Findings) :-
+    findall(Slope, ( member(Survey, Surveys), taken([grain_slope], Survey, Signed), Slope is abs(Signed) ), Slopes),
+    msort(Slopes, Sorted),
+    length(Sorted, Count),
+    Middle is (Count + 1) // 2,
+    findall(_{grain_slope: Median}, nth1(Middle, Sorted, Median), Findings).
+
 taken(Names, Typed, Value) :-
     member(Name, Names),
     known_or(Name, Typed, unknown, Value),
     Value \== unknown.
 
 doubt(Recipe, Typed, [Reason], [instead=Instead]) :-
+    is_feature(Typed),
     concluded(Recipe, doubt(Instead), Typed, Reason),
     !.
 doubt(_, _, [], []).

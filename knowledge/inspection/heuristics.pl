@@ -2,6 +2,7 @@
           [ concluded/4,
             typed/3,
             refined/3,
+            corrected/3,
             is_feature/1
           ]).
 
@@ -26,6 +27,8 @@ source(join(_),      merging_heuristics).
 source(join(_),      appearance_heuristics).
 source(refine(_, _), evidence_heuristics).
 source(refine(_, _), refinement_heuristics).
+source(correct(_, _), evidence_heuristics).
+source(correct(_, _), refinement_heuristics).
 source(doubt(_),     doubt_heuristics).
 source(doubt(_),     refinement_heuristics).
 source(doubt(_),     appearance_heuristics).
@@ -35,12 +38,14 @@ source(doubt(_),     appearance_heuristics).
 %   The first conclusion of its kind that the measures support.
 
 concluded(Recipe, Conclusion, Measures, Reason) :-
-    (   current_predicate(Recipe:heuristic/3),
-        Module = Recipe
+    once(supported(Recipe, Conclusion, Measures, Reason)).
+
+supported(Recipe, Conclusion, Measures, Reason) :-
+    (   Module = Recipe
     ;   source(Conclusion, Module)
     ),
-    Module:heuristic(Conclusion, Measures, Reason),
-    !.
+    current_predicate(Module:heuristic/3),
+    Module:heuristic(Conclusion, Measures, Reason).
 
 %!  typed(+Recipe, +Candidate:dict, -Typed:dict) is det.
 %
@@ -67,6 +72,19 @@ refined(Recipe, Typed, [From|Earlier], Refined) :-
     !,
     refined(Recipe, Typed.put(_{type: To, reasons: [Reason|Typed.reasons]}), [To, From|Earlier], Refined).
 refined(_, Typed, _, Typed).
+
+%!  corrected(+Recipe, +Typed:dict, -Corrected:dict) is det.
+%
+%   Apply the first correction of each measure.
+
+corrected(Recipe, Typed, Corrected) :-
+    findall(Name-(Value-Reason), supported(Recipe, correct(Name, Value), Typed, Reason), Found),
+    sort(1, @<, Found, Firsts),
+    foldl(correction, Firsts, Typed, Corrected).
+
+correction(Name-(Value-Reason), Typed, Corrected) :-
+    append(Typed.reasons, [Reason], Reasons),
+    Corrected = Typed.put([Name=Value, reasons=Reasons]).
 
 %!  is_feature(+Typed:dict) is semidet.
 

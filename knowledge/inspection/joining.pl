@@ -98,7 +98,7 @@ join(absorb, A, B, Both) :-
     ->  known_or(true_breadth, B, B.breadth, Breadth),
         known_or(check, A, 0, Known),
         Check is max(Breadth, Known),
-        Both = A.put(check, Check)
+        Both = A.put(_{check: Check, crack_within: Breadth})
     ;   Both = A
     ).
 

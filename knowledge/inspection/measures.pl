@@ -50,4 +50,5 @@ measure(strength, "the chance of a feature that its strongest fifth exceeds").
 % Of a pair, in merge/1 and absorb/1. other(Measure) is the second one's.
 measure(gap_along,  "the distance between the two along the board; negative if they lie side by side").
 measure(gap_across, "the distance between the two across the board; negative if they are in line").
+measure(crack_within, "the breadth of a crack that it has absorbed").
 measure(inside,     "the share of the other's box that lies in this one's").

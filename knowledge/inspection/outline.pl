@@ -13,3 +13,5 @@ type(hole, 'a deep bite out of the edge') if
     missing =:= 1, width >= 6, length >= 6, length < 6 * width.
 dismiss('a rough edge') if
     missing =:= 1.
+dismiss('only the background, in a notch that is judged by itself') if
+    void > 0.7, edge_distance < 1, ( \+ known(strength) ; length > 6 * width ).

@@ -5,6 +5,7 @@
           ]).
 :- reexport(knowledge(ip)).
 :- reexport(clauses).
+:- reexport(gauging, [strip_survey/1]).
 
 /** <module> What inspection recipes are made of
 
@@ -13,13 +14,15 @@ A recipe is a file that loads this one and defines
   - measure_strip(-Candidates), which measures the strip that is the current image;
   - finish_board(+Board, +Candidates, -Findings), which works from numbers alone;
   - looks_for(-Types), the types that it can find;
-  - if it needs them, working_scale(-AcrossMm, -AlongMm) and prepare(+Settings).
+  - if it needs them, working_scale(-AcrossMm, -AlongMm), prepare(+Settings), and survey_strip(-Survey)
+    for what is measured of a strip as a whole.
 
 It may also hold heuristics, which are tried before the shipped ones.
 */
 
 :- use_module(library(apply)).
 :- use_module(findings).
+:- use_module(gauging, [gauge/3]).
 :- use_module(heuristics).
 :- use_module(joining).
 
@@ -42,17 +45,16 @@ region_candidates(Recipe:Candidates) :-
     maplist(gauged(Recipe), Measured, Candidates).
 
 gauged(Recipe, Measured, Gauged) :-
-    (   current_predicate(gauging:gauge/3),
-        concluded(Recipe, decide(Type), Measured, _),
+    (   concluded(Recipe, decide(Type), Measured, _),
         is_feature(_{type: Type})
-    ->  gauging:gauge(Type, Measured, Gauged)
+    ->  gauge(Type, Measured, Gauged)
     ;   Gauged = Measured
     ).
 
 %!  interpret(+Board:dict, +Candidates:list(dict), -Findings:list(dict)) is det.
 %
 %   Type the candidates and the notches in the board's outline, merge them, and refine their types.
-%   Board has `length`, `width`, `notches`, and `ends`: how far along it each end that was seen lies.
+%   Board has `length`, `width`, `notches`, the `surveys` of its strips, and `ends`: how far along it each end that was seen lies.
 
 interpret(Recipe:Board, Candidates, Findings) :-
     append(Candidates, Board.notches, All),
@@ -60,8 +62,14 @@ interpret(Recipe:Board, Candidates, Findings) :-
     maplist(placed(Board), Counted, Placed),
     maplist(typed(Recipe), Placed, Typed),
     merged(Recipe, Typed, Merged),
-    maplist(refined(Recipe), Merged, Refined),
-    maplist(finding(Recipe), Refined, Findings).
+    maplist(settled(Recipe), Merged, Found),
+    board_findings(Board.surveys, General),
+    append(Found, General, Findings).
+
+settled(Recipe, Typed, Finding) :-
+    corrected(Recipe, Typed, Corrected),
+    refined(Recipe, Corrected, Refined),
+    finding(Recipe, Refined, Finding).
 
 placed(Board, Candidate, Placed) :-
     _{start: Start, end: End} :< Candidate,

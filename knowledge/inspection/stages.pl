@@ -60,14 +60,19 @@ prepared(Recipe, Settings, true) :-
 strip_measured(Recipe, Text) :-
     stage(Recipe:measure_strip(Candidates)),
     must_be(list(dict), Candidates),
-    format(string(Text), "~k", [Candidates]).
+    (   defined(Recipe:survey_strip(Survey))
+    ->  true
+    ;   Survey = _{}
+    ),
+    format(string(Text), "~k", [Survey-Candidates]).
 
 %!  board_finished(+Recipe, +Board:dict, +Texts:list(string), -Findings:list(dict)) is det.
 
 board_finished(Recipe, Board, Texts, Findings) :-
-    maplist(term_string, Strips, Texts),
+    maplist(term_string, Measured, Texts),
+    pairs_keys_values(Measured, Surveys, Strips),
     across_seams(Strips, Candidates),
-    stage(Recipe:finish_board(Board, Candidates, Findings)).
+    stage(Recipe:finish_board(Board.put(surveys, Surveys), Candidates, Findings)).
 
 stage(Recipe:Goal) :-
     (   Recipe:Goal

@@ -6,7 +6,7 @@
 After Batchelor's hybrid model of recognition, in which a learned classifier is one more measurement.
 */
 
-:- public prepare/1, measure_strip/1, finish_board/3, looks_for/1.
+:- public prepare/1, measure_strip/1, survey_strip/1, finish_board/3, looks_for/1.
 
 looks_for([sound_knot, partly_encased_knot, encased_knot, spike_knot, hole, pith, resin_pocket, resin_streak,
            check, split, wane, blue_stain]).
@@ -23,6 +23,9 @@ measure_strip(Candidates) :-
     families(Families),
     ip(evidence_regions(strip, network, Families, 0.4, regions)),
     region_candidates(Candidates).
+
+survey_strip(Survey) :-
+    strip_survey(Survey).
 
 finish_board(Board, Candidates, Findings) :-
     interpret(Board, Candidates, Findings).

@@ -15,13 +15,18 @@ class Sorted(NamedTuple):
     features: list[Feature]
     review: list[Blemish]
     dismissed: list[Blemish]
+    grain_slope: float | None
 
 
 def sorted_findings(findings: Any, length_mm: float, width_mm: float) -> Sorted:
     """Features are numbered 1, 2, ... from the leading end; blemishes r1, r2, ... and d1, d2, ..."""
-    found = Sorted([], [], [])
     try:
-        for finding in sorted(findings, key=lambda finding: (finding["along_mm"], finding["across_mm"])):
+        slope = next(
+            (round(finding["grain_slope"], 3) for finding in findings if "type" not in finding), None
+        )
+        found = Sorted([], [], [], slope)
+        typed = (finding for finding in findings if "type" in finding)
+        for finding in sorted(typed, key=lambda finding: (finding["along_mm"], finding["across_mm"])):
             _file(_on_board(finding, length_mm, width_mm), found)
     except (TypeError, KeyError, msgspec.ValidationError) as error:
         raise BoardError(f"the recipe's findings are not a list of features: {error}") from error

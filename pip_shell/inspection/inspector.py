@@ -8,10 +8,11 @@ from pip_shell.errors import BoardError
 from pip_shell.files.pictures import PictureFile
 from pip_shell.inspection.findings import sorted_findings
 from pip_shell.inspection.frames import Layout, Picture
-from pip_shell.inspection.layout import MANY_BOARDS, NO_BOARD, NO_SCALE, has_scale, measured, stated_layout
+from pip_shell.inspection.layout import NO_BOARD, NO_SCALE, has_scale, measured, stated_layout
 from pip_shell.inspection.recipes import Recipe
 from pip_shell.inspection.strips import StripCutter
-from pip_shell.inspection.tracking import NARROWEST_MM, SHORTEST_MM, Tracker
+from pip_shell.inspection.pieces import NARROWEST_MM
+from pip_shell.inspection.tracking import MANY_BOARDS, SHORTEST_MM, Tracker
 from pip_shell.records.board import Board, Source
 from pip_shell.records.camera import Camera
 from pip_shell.session import Session
@@ -116,6 +117,7 @@ class Scan:
             length_mm=length,
             width_mm=width,
             thickness_mm=camera.thickness_mm,
+            grain_slope=found.grain_slope,
             features=found.features,
             sides=["face"],
             partial=not ends,

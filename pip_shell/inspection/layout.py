@@ -8,13 +8,12 @@ import numpy as np
 
 from pip_shell.errors import BoardError
 from pip_shell.inspection.frames import Axis, Layout, Picture, decoded, size_of
-from pip_shell.inspection.tracking import Tracker
+from pip_shell.inspection.tracking import MANY_BOARDS, Tracker
 from pip_shell.operators.board_finding import Array, Sighting, grain_lean, sight_board
 from pip_shell.operators.image import Image, Scale
 from pip_shell.records.camera import Camera
 
 NO_BOARD = "no board was found in the picture"
-MANY_BOARDS = "the pictures show more than one board, or one that is in two pieces"
 NO_SCALE = "the scale is not known: give --pixel-mm, the board's --width-mm (and --length-mm), or --camera"
 SURVEY_SIDE = 600
 SURVEY_SCALE = Scale(0.2, 0.5)

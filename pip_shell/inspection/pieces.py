@@ -10,11 +10,13 @@ import numpy as np
 
 from pip_shell.errors import BoardError
 from pip_shell.inspection.frames import Frame, affine, resampled
-from pip_shell.operators.board_edges import EDGE_STEP, edge_lines, end_line, wood_limits
+from pip_shell.operators.board_edges import EDGE_STEP, edge_lines, end_line, half_tone_inset, wood_limits
 from pip_shell.operators.board_finding import Array, Backdrop
 from pip_shell.operators.image import Scale
 
 PIECE_MM = 200.0
+BLUR_MM = 0.25
+NARROWEST_MM = 10.0
 WIDEST_PICTURE_MM = 8_000
 LONGEST_PICTURE_MM = 30_000
 
@@ -53,11 +55,18 @@ class Piece:
         left, right = edge_lines(self.samples + 0.5, self.wood_left, self.wood_right, cut.scale)
         rows = np.arange(height) + 0.5
         self.left, self.right = left.at(rows).clip(0, width), right.at(rows).clip(0, width)
+        self._blur = [
+            math.ceil(max(BLUR_MM, 0.75 * own) / step)
+            for own, step in zip(cut.frame.layout.scale, cut.scale, strict=True)
+        ]
+        """Pixels, across and along, in which background and wood are mixed."""
+        self._sharpen(self.left, self.wood_left, 1)
+        self._sharpen(self.right, self.wood_right, -1)
         slope = min(left.slope, right.slope, key=abs) * cut.scale.x / cut.scale.y
         self.squareness = 1 / math.hypot(1, slope)
         """The cosine of the angle at which the board lies."""
         self.start, self.end = float(top), float(bottom)
-        self.on_board = _between(self.left, self.right, width)
+        self.on_board = _between(self.left, self.right, width, self._blur[0])
         if has_ends[0]:
             self.start = self._trim(self.on_board, wood, top)
         if has_ends[1]:
@@ -71,13 +80,23 @@ class Piece:
     def height(self) -> int:
         return len(self.left)
 
+    def _sharpen(self, edge: Array, limits: Array, inward: int) -> None:
+        """Move an edge from where the background ends to where the tone is half way to the wood's."""
+        rows, reach = self.samples[:: 1 + len(self.samples) // 24], 2 * self._blur[0] + 1
+        columns = np.rint(edge[rows]).astype(int)[:, None] + np.arange(-reach, reach)[::inward]
+        if columns.min() >= 0 and columns.max() < self.cut.pixels.shape[1]:
+            rounding = float((np.rint(edge[rows]) - edge[rows]).mean())
+            shift = inward * half_tone_inset(self.cut.pixels[rows[:, None], columns]) + rounding
+            edge += shift
+            limits += shift
+
     def _trim(self, on_board: Array, wood: Array, near: int) -> float:
         """Clear the mask above the end that is about at the row `near`, and give the row of its middle."""
         row = self.samples[len(self.samples) // 2]
         columns = np.linspace(self.left[row], self.right[row] - 1, 34)[1:-1].astype(int)
         skipped = max(near - round(15 / self.cut.scale.y), 0)
         line = end_line(wood[skipped:], np.unique(columns.clip(0, wood.shape[1] - 1)), self.cut.scale)
-        depths = skipped + line.at(np.arange(wood.shape[1]))
+        depths = skipped + line.at(np.arange(wood.shape[1])) + self._blur[1] - 0.01
         reach = min(max(int(depths.max()) + 1, 0), len(wood))
         on_board[:reach][np.arange(reach)[:, None] < depths] = 0
         return float(skipped + line.at(float(columns.mean())))
@@ -85,9 +104,9 @@ class Piece:
 
 def cuts_of(frame: Frame, working: Scale) -> Iterator[Cut]:
     across_mm, along_mm = np.multiply(frame.size, frame.layout.scale).tolist()
-    if across_mm > WIDEST_PICTURE_MM or along_mm > LONGEST_PICTURE_MM:
+    if not NARROWEST_MM <= across_mm <= WIDEST_PICTURE_MM or along_mm > LONGEST_PICTURE_MM:
         raise BoardError(
-            f"at this scale the picture covers {across_mm:,.0f} x {along_mm:,.0f} mm: check the scale"
+            f"at this scale the picture covers {across_mm:,.5g} x {along_mm:,.5g} mm: check the scale"
         )
     source = frame.pixels(frame.reduction_for(working))
     columns, step = max(round(across_mm / working.x), 1), frame.size[1] / len(source)
@@ -98,10 +117,10 @@ def cuts_of(frame: Frame, working: Scale) -> Iterator[Cut]:
         yield Cut(frame, resampled(source[top:bottom], columns, rows), to_frame)
 
 
-def _between(left: Array, right: Array, width: int) -> Array:
-    """The pixels wholly between two straight edges."""
+def _between(left: Array, right: Array, width: int, blur: int) -> Array:
+    """The pixels between two straight edges, less the blur of those that are in view."""
     last = len(left) - 1
-    corners = [(left[0] + 0.5, 0), (right[0] - 1.5, 0), (right[-1] - 1.5, last), (left[-1] + 0.5, last)]
-    reaching = np.array(corners) + np.array([(-0.5 * (x < 1) + 0.5 * (x > width - 2), 0) for x, _ in corners])
-    mask = np.zeros((len(left), width), np.uint8)
-    return cv2.fillConvexPoly(mask, np.rint(reaching).astype(np.int32), (255,))
+    firsts = [round(x) + blur * (x >= 1) for x in (left[0], left[-1])]
+    lasts = [round(x) - 1 - blur * (x <= width - 1) for x in (right[0], right[-1])]
+    corners = np.array([(firsts[0], 0), (lasts[0], 0), (lasts[1], last), (firsts[1], last)], np.int32)
+    return cv2.fillConvexPoly(np.zeros((len(left), width), np.uint8), corners, (255,))

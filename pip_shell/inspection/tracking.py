@@ -8,12 +8,13 @@ import numpy as np
 from pip_shell.errors import BoardError
 from pip_shell.inspection.frames import Frame, Layout, Picture
 from pip_shell.inspection.outline import Outline
-from pip_shell.inspection.pieces import Cut, Piece, cuts_of
+from pip_shell.inspection.pieces import NARROWEST_MM, Cut, Piece, cuts_of
 from pip_shell.operators.board_edges import runs
 from pip_shell.operators.board_finding import Array, Backdrop, Sighting, sight_board
 from pip_shell.operators.image import Scale
 
-NARROWEST_MM, WIDEST_MM = 10.0, 1500.0
+MANY_BOARDS = "the pictures show more than one board, or one that is in two pieces"
+WIDEST_MM = 1500.0
 SHORTEST_MM = 8.0
 """Wood beyond an end that is shorter than this is a splinter or dust."""
 GAP_MM = 12.0
@@ -71,7 +72,7 @@ class Tracker:
         return True
 
     def _follow(self, cut: Cut) -> Iterator[Piece]:
-        wood = cut.wood(self.backdrop)
+        wood = _widest_lane(cut.wood(self.backdrop), cut.scale)
         step, reached = cut.scale.y, 0
         for top, bottom in self._spans(wood, cut.scale):
             self._pass_gap((top - reached) * step)
@@ -86,11 +87,7 @@ class Tracker:
         """The runs of rows that hold wood."""
         widths = cv2.reduce(wood, 1, cv2.REDUCE_SUM, dtype=cv2.CV_32S)[:, 0] * (scale.x / 255)
         least = max(WOOD_SHARE * (self.outline.latest_width or widths.max()), NARROWEST_MM / 2)
-        spans: list[tuple[int, int]] = []
-        for top, bottom in runs(widths >= least):
-            if spans and (top - spans[-1][1]) * scale.y < GAP_MM:
-                top = spans.pop()[0]
-            spans.append((top, bottom))
+        spans = runs(widths >= least, round(GAP_MM / scale.y))
         if spans and self.begun and self._gap_mm + spans[0][0] * scale.y < GAP_MM:
             spans[0] = (0, spans[0][1])
         return [(a, b) for a, b in spans if (b - a) * scale.y >= SHORTEST_MM or a == 0 or b == len(wood)]
@@ -117,6 +114,19 @@ class Tracker:
             self.trailing_end = True
         else:
             self.leading_end = True
+
+
+def _widest_lane(wood: Array, scale: Scale) -> Array:
+    """The mask without what lies well to the side of the board, such as a guide rail or a ruler."""
+    heights = cv2.reduce(wood, 0, cv2.REDUCE_SUM, dtype=cv2.CV_32S)[0]
+    gap = round(GAP_MM / scale.x)
+    lanes = sorted(runs(heights > 0.2 * heights.max(), gap), key=lambda lane: lane[0] - lane[1])
+    if len(lanes) > 1:
+        (first, last), (other_first, other_last) = lanes[:2]
+        if other_last - other_first > max(0.5 * (last - first), 3 * gap):
+            raise BoardError(MANY_BOARDS)
+        wood[:, : max(first - gap, 0)] = wood[:, last + gap :] = 0
+    return wood
 
 
 def _is_blank(pixels: Array) -> bool:
