@@ -81,6 +81,11 @@ class Image:
     def height(self) -> int:
         return int(self.pixels.shape[0])
 
+    def _repr_png_(self) -> bytes:
+        from pip_shell.operators.viewing import png
+
+        return png(self)
+
     def with_pixels(self, pixels: NDArray[Any], kind: Kind | None = None) -> Self:
         return replace(self, pixels=pixels, kind=kind or self.kind)
 

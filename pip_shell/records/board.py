@@ -111,3 +111,8 @@ class Board(Struct, kw_only=True, omit_defaults=True):
         """As stated; by default the face and any side that has a feature."""
         face: Side = "face"
         return self.sides or list(dict.fromkeys([face, *(feature.side for feature in self.features)]))
+
+    def _repr_png_(self) -> bytes:
+        from pip_shell.drawing import draw_board
+
+        return draw_board(self)._repr_png_()
