@@ -1,6 +1,61 @@
 :- module(refinement_heuristics, []).
 :- use_module(clauses).
+:- use_module(readings, []).
 
-/** <module> Finer types, from what was gauged */
+/** <module> Finer types, from what was gauged
 
-refine(check, split, 'a crack that reaches the end') if end_distance < 3, length > 20.
+These clauses serve every recipe. The measures that they test are listed in readings.pl.
+*/
+
+% Patches found by colour. Stain runs with the grain; grime from a roller runs across it, and is grey.
+
+type(blue_stain, 'bluer and darker than the wood, along the grain') if
+    bluish =:= 1, length >= 45, length >= 2 * width, area >= 250, tone < 0.95.
+type(wane, 'a long, dark band on the edge') if
+    dark_margin =:= 1, length >= 60, length >= 6 * width, area / length >= 3, contrast < 0.6.
+dismiss('a tint, too small or faint for stain') if
+    bluish =:= 1.
+dismiss('a shadow on the edge') if
+    dark_margin =:= 1.
+
+refine(blue_stain, surface_mark, 'dirt: no bluer than the wood') if
+    blueness / redness < 1.0.
+refine(blue_stain, surface_mark, 'dirt: a band across the grain') if
+    width > 2 * length, width > 30.
+
+% Knots
+
+refine(sound_knot, encased_knot, 'a ring of bark round more than half of it') if
+    ring_share > 0.6, outline_width >= 8.
+refine(sound_knot, spike_knot, 'cut along the branch: long, and across the grain') if
+    elongation > 3, angle > 40, major > 25.
+refine(sound_knot, partly_encased_knot, 'a ring of bark round part of it') if
+    encasement >= 0.15, outline_width >= 8.
+
+% Cracks and resin
+
+refine(check, split, 'an open crack that reaches the end') if
+    end_distance < 3, length > 20, true_breadth >= 0.5.
+refine(resin_pocket, resin_streak, 'resin in the wood, with no dark cavity') if
+    line_depth < 0.36.
+
+doubt(split, 'a fine crack that reaches the end') if
+    type = check, end_distance < 3, length > 20.
+doubt(check, 'only just open enough for a split') if
+    type = split, true_breadth < 0.65.
+doubt(resin_pocket, 'nearly dark enough for a pocket') if
+    type = resin_streak, line_depth > 0.32.
+doubt(resin_streak, 'nearly pale enough for a streak') if
+    type = resin_pocket, line_depth < 0.4.
+
+% A patch found by colour and the detector's own view of it are one feature.
+
+merge('parts of one stain') if
+    type = blue_stain, other(type) = blue_stain, gap_along < 10, gap_across < 0.
+merge('parts of one wane') if
+    type = wane, other(type) = wane, gap_along < 10, gap_across < 0.
+absorb('the bark of the wane') if
+    type = wane, dark_margin =:= 1, other(type) in [resin_pocket, pith, check, blue_stain, review], inside > 0.6.
+absorb('a darker part of the stain') if
+    type = blue_stain, other(type) in [resin_pocket, pith, sound_knot, review], inside > 0.6,
+    other(blueness) / other(redness) > 1.15.

@@ -1,0 +1,179 @@
+:- module(gauging,
+          [ gauge/3,
+            colour_candidates/1,
+            strip_survey/1
+          ]).
+
+/** <module> Which gauge each type needs, and which of its readings to believe
+
+A detector draws its outlines loosely, a crack's several times too wide. The sizes that limits test come
+from the picture itself wherever it shows a clear edge; elsewhere the detector's outline stands.
+Every reading stays in the candidate, for the heuristics to test. Tones are shares of clear wood's.
+*/
+
+:- use_module(library(apply)).
+:- use_module(knowledge(ip)).
+
+setting(fine_mm,    0.12).      % the pixel at which to gauge, if the picture has it
+setting(black,      0.10).      % the tone inside an open crack
+setting(void,       0.16).      % anything darker is a gap, not wood or bark
+setting(bark,       0.45).      % a rim darker than this is encased
+setting(stain,      1.15).      % blue over red, beside the wood's, that is worth a look
+setting(wane,       0.50).      % an edge darker than this is worth a look
+
+shape(sound_knot,          knot).
+shape(partly_encased_knot, knot).
+shape(encased_knot,        knot).
+shape(spike_knot,          knot).
+shape(hole,                hole).
+shape(check,               crack).
+shape(split,               crack).
+shape(resin_pocket,        band).
+shape(resin_streak,        band).
+shape(bark_pocket,         band).
+shape(pith,                band).
+
+%!  gauge(+Type, +Candidate:dict, -Gauged:dict) is det.
+%
+%   Gauged has the readings that a feature of Type needs, and the sizes that follow from them.
+
+gauge(Type, Candidate, Gauged) :-
+    (   shape(Type, Shape)
+    ->  foldl(with_readings(Shape), [outline, check, line], Candidate, Read),
+        findall(Size=Value, ( size(Size), once(believed(Size, Type, Shape, Read, Value)) ), Sizes),
+        Gauged = Read.put(Sizes)
+    ;   Gauged = Candidate
+    ).
+
+with_readings(Shape, Gauge, Candidate, Read) :-
+    setting(fine_mm, Pixel),
+    (   readings(Gauge, Shape, Candidate, Pixel, Readings)
+    ->  Read = Candidate.put(Readings)
+    ;   Read = Candidate
+    ).
+
+readings(outline, Shape, Candidate, Pixel, Readings) :-
+    memberchk(Shape, [knot, hole]),
+    maplist(setting, [bark, void], [Bark, Void]),
+    ip(gauge_outline(strip, regions, Candidate.region, Pixel, Bark, Void, Readings)).
+readings(check, knot, Candidate, Pixel, Readings) :-
+    widest_check(Candidate, Widest),
+    setting(black, Black),
+    ip(gauge_check(strip, regions, Candidate.region, Pixel, Black, Widest, Readings)).
+readings(line, Shape, Candidate, Pixel, Readings) :-
+    memberchk(Shape, [crack, band]),
+    setting(black, Black),
+    ip(gauge_line(strip, regions, Candidate.region, Pixel, Black, Readings)).
+
+%   A check over a millimetre wide is black. In a knot with nothing black, all that is broader than a
+%   hairline is its own dark heart.
+
+widest_check(Knot, Widest) :-
+    Knot.minor >= 7,
+    (   Knot.get(void_width) >= 0.7
+    ->  Widest is Knot.void_width + 2.5
+    ;   Knot.get(cracked_knot, 1) >= 0.15,
+        Widest = 2.0
+    ).
+
+size(true_width).
+size(true_length).
+size(true_breadth).
+size(check).
+size(encasement).
+size(void_size).
+
+%   believed(+Size, +Type, +Shape, +Read, -Value): the picture supports Value; the first answer counts.
+
+believed(true_width, _, _, Read, Width) :-
+    clear_edge(Read),
+    Width = Read.outline_width.
+believed(true_width, Type, Shape, Read, Width) :-
+    believed(true_breadth, Type, Shape, Read, Breadth),
+    Width is max(Breadth, Read.line_width - (Read.line_breadth - Breadth)).
+believed(true_length, _, _, Read, Length) :-
+    clear_edge(Read),
+    Length = Read.outline_length.
+believed(true_length, _, band, Read, Length) :-
+    clear_band(Read),
+    Length = Read.line_length.
+believed(true_breadth, _, crack, Read, Breadth) :-
+    _{line_breadth: Edges, line_gap: Gap, line_depth: Depth} :< Read,
+    crack_breadth(Edges, Gap, Depth, Breadth).
+believed(true_breadth, _, band, Read, Breadth) :-
+    clear_band(Read),
+    Breadth = Read.line_breadth.
+believed(check, Type, knot, Read, Breadth) :-
+    _{check_breadth: Edges, check_gap: Gap, check_depth: Depth} :< Read,
+    is_cracked(Type, Read),
+    crack_breadth(Edges, Gap, Depth, Breadth).
+believed(encasement, Type, knot, Read, Share) :-
+    (   Type == encased_knot
+    ->  Share = Read.get(rim_share),
+        Share > 0.5
+    ;   Share = Read.get(ring_share),
+        Share =< 0.5,
+        clear_edge(Read)
+    ).
+believed(void_size, Type, knot, Read, Width) :-
+    _{void_width: Width} :< Read,
+    \+ believed(check, Type, knot, Read, _).
+
+clear_edge(Read) :-
+    _{outline_rise: Rise, outline_scatter: Scatter} :< Read,
+    (   Rise >= 0.2
+    ->  Scatter < 0.45
+    ;   Rise >= 0.12,
+        Scatter < 0.25
+    ).
+
+clear_band(Read) :-
+    Read.get(line_depth) >= 0.15.
+
+is_cracked(_, Read) :-
+    Read.get(cracked_knot) >= 0.3,
+    !.
+is_cracked(Type, Read) :-
+    Type \== encased_knot,
+    Read.check_depth >= 0.5,
+    Read.check_length >= max(6, 3 * Read.check_breadth).
+
+%   Blur spreads a fine crack but keeps its total darkness. A wide, dark one shows its own two edges.
+
+crack_breadth(Edges, Gap, Depth, Breadth) :-
+    (   Edges >= 1,
+        Depth >= 0.7
+    ->  Breadth = Edges
+    ;   Breadth is max(0.1, Gap)
+    ).
+
+%!  colour_candidates(-Candidates:list(dict)) is det.
+%
+%   Patches that may be blue stain or the bark of wane. Each has the measure `bluish` or `dark_margin`.
+
+colour_candidates(Candidates) :-
+    findall(Candidate, colour_candidate(Candidate), Candidates).
+
+colour_candidate(Signed) :-
+    patches(Sign),
+    ip(mask_regions(strip, patches)),
+    ip(measure_regions(strip, patches, Candidates)),
+    member(Candidate, Candidates),
+    Signed = Candidate.put(Sign, 1).
+
+patches(bluish) :-
+    maplist(setting, [stain, wane], [Ratio, Darkest]),
+    ip(bluish_patches(strip, Ratio, Darkest)).
+patches(dark_margin) :-
+    setting(wane, Tone),
+    ip(dark_margins(strip, Tone, 40)).
+
+%!  strip_survey(-Survey:dict) is det.
+%
+%   Survey has the `grain_slope`, positive to the right, if any grain shows.
+
+strip_survey(Survey) :-
+    (   ip(grain_slope(strip, Slope))
+    ->  Survey = _{grain_slope: Slope}
+    ;   Survey = _{}
+    ).

@@ -1,0 +1,73 @@
+"""Broad, long discolourings that a detector of blobs may pass over."""
+
+import cv2
+import numpy as np
+
+from pip_shell.operators._support import Array
+from pip_shell.operators.board_edges import runs
+from pip_shell.operators.image import Image, Kind
+from pip_shell.operators.registry import operator
+from pip_shell.operators.signature import Positive, Share, Stored
+from pip_shell.operators.strip import Strip
+
+CELL_MM = (2.2, 5.5)
+LEAST_CELLS = np.ones((5, 1), np.uint8)
+PROBE_MM = 2.0
+
+
+@operator(family="timber")
+def bluish_patches(strip: Stored[Strip], ratio: Positive, darkest: Share) -> Image | None:
+    """White where blue over red is `Ratio` times the clear wood's, and the tone lies from `Darkest` to 1.
+
+    Fails if there is no such patch about 25 mm long, or the picture is grey.
+
+    ?- as_strip(0.5, strip), ignore(bluish_patches(strip, 1.15, 0.45)).
+    """
+    picture = strip.picture
+    if picture.kind is not Kind.COLOUR:
+        return None
+    size = (picture.width, picture.height)
+    cells = [
+        max(1, round(side * step / cell)) for side, step, cell in zip(size, strip.scale, CELL_MM, strict=True)
+    ]
+    small = cv2.blur(cv2.resize(picture.pixels, cells), (1, 3))
+    red, green, blue = cv2.split(
+        cv2.multiply(small, (*(1 / level for level in strip.wood), 0), dtype=cv2.CV_32F)
+    )
+    found = ((blue > ratio * red) & (green > darkest) & (green < 1)).view(np.uint8)
+    on_board = cv2.erode(
+        cv2.resize(strip.on_board, cells, interpolation=cv2.INTER_NEAREST_EXACT), LEAST_CELLS[:2].T
+    )
+    found = cv2.morphologyEx(found & on_board, cv2.MORPH_OPEN, LEAST_CELLS)
+    if not found.any():
+        return None
+    return picture.with_pixels(cv2.resize(found * np.uint8(255), size) > 127, Kind.BINARY)
+
+
+@operator(family="timber")
+def dark_margins(strip: Stored[Strip], tone: Share, least_mm: Positive) -> Image | None:
+    """White where an edge is darker than `Tone` for `LeastMm` along, as far in as the dark goes.
+
+    Fails if there is no such place.
+
+    ?- as_strip(0.5, strip), ignore(dark_margins(strip, 0.55, 10)).
+    """
+    picture, rows = strip.picture, np.arange(strip.picture.height)
+    pixels = np.atleast_3d(picture.pixels)
+    channel = pixels.shape[2] // 2
+    levels, limit = pixels[..., channel], tone * strip.wood[channel]
+    depths = np.arange(int((strip.right - strip.left).min() / 3) + 1)
+    probe = min(round(PROBE_MM / strip.scale.x), len(depths) - 1)
+    mask: Array | None = None
+    for edge, inward in ((np.ceil(strip.left), 1), (np.floor(strip.right) - 1, -1)):
+        columns = (edge + inward * probe).astype(int).clip(0, picture.width - 1)
+        for first, last in runs((levels[rows, columns] < limit) & (strip.on_board[rows, columns] > 0)):
+            if (last - first) * strip.scale.y >= least_mm:
+                across = (edge[first:last, None] + inward * depths).astype(int).clip(0, picture.width - 1)
+                along = rows[first:last, None]
+                is_dark = np.logical_and.accumulate(
+                    (levels[along, across] < limit) | (depths < probe), axis=1
+                )
+                mask = np.zeros(levels.shape, bool) if mask is None else mask
+                mask[along, across] |= is_dark
+    return None if mask is None else picture.with_pixels(mask, Kind.BINARY)
