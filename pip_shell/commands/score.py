@@ -1,0 +1,62 @@
+import sys
+from pathlib import Path
+from typing import Annotated, Literal
+
+import msgspec
+import typer
+
+from pip_shell.commands._labels import LabelledFolder, LabelOptions
+from pip_shell.commands._options import PictureOptions, Workers
+from pip_shell.errors import PipError
+
+
+def command(
+    folder: LabelledFolder,
+    picture_options: PictureOptions,
+    labels: LabelOptions,
+    form: Annotated[
+        Literal["table", "json"], typer.Option("--format", help="How to print the score.")
+    ] = "table",
+    iou: Annotated[float, typer.Option(help="The least overlap at which two boxes match.")] = 0.25,
+    mistakes: Annotated[
+        Path | None, typer.Option(metavar="FILE.png", help="Write a sheet of the worst mistakes.")
+    ] = None,
+    worst: Annotated[int, typer.Option(min=1, max=600, help="How many mistakes the sheet shows.")] = 30,
+    overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace the sheet if it exists.")] = False,
+    workers: Workers = None,
+) -> None:
+    """Score a detector on labelled pictures: precision, recall and a confusion table."""
+    from pip_shell.files.pictures import write_picture
+    from pip_shell.scoring.figures import score_of
+    from pip_shell.scoring.inspecting import compared
+    from pip_shell.scoring.mistakes import mistakes_sheet, worst_mistakes
+    from pip_shell.scoring.tables import score_text
+
+    if picture_options.frames:
+        raise PipError("--frames does not apply: each picture is scored by itself, against its own labels")
+    if not 0 < iou <= 1:
+        raise PipError("--iou must be above 0 and at most 1")
+    if mistakes:
+        _check_sheet(mistakes, overwrite)
+    camera, pictures = picture_options.camera(), labels.read(folder)
+    with typer.progressbar(length=len(pictures), file=sys.stderr, hidden=not sys.stderr.isatty()) as bar:
+        comparisons, failures = compared(pictures, camera, workers, bar.update)
+    for failure in failures:
+        print(f"pipsh: {failure.error}; its labels count as missed", file=sys.stderr)
+    score = score_of(comparisons, iou)
+    print(msgspec.json.encode(score).decode() if form == "json" else score_text(score))
+    if mistakes:
+        matches = [match for each in comparisons if each.inspected for match in each.matches(iou)]
+        write_picture(mistakes, mistakes_sheet(worst_mistakes(matches, worst), camera))
+    if failures:
+        raise typer.Exit(1)
+
+
+def _check_sheet(path: Path, overwrite: bool) -> None:
+    """Before the pictures are inspected, which may take long."""
+    if path.suffix.lower() not in (".png", ".jpg", ".jpeg"):
+        raise PipError(f"{path}: name the sheet .png or .jpg")
+    if not path.parent.is_dir():
+        raise PipError(f"{path}: there is no folder {path.parent}")
+    if path.exists() and not overwrite:
+        raise PipError(f"{path}: this file exists already; choose another name, or pass --overwrite")

@@ -1,0 +1,1 @@
+"""Comparing what a detector finds with what was labelled."""
