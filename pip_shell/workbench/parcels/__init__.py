@@ -1,0 +1,1 @@
+"""Parcels: the shares of their boards that may have a feature."""

@@ -1,0 +1,122 @@
+"""Yield and value by grade, beside what of them conforms to the parcel shares.
+
+Memory grows with the number of parcels, and not with the number of boards.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from msgspec import Struct
+
+from pip_shell.records.board import Board
+from pip_shell.workbench.parcels.fewest import Kind, Share, most_kept
+
+if TYPE_CHECKING:
+    from pip_shell.files.prices import Prices
+    from pip_shell.grading.ruleset import RuleSet
+
+
+class Placing(NamedTuple):
+    """All that a tally needs of one board."""
+
+    parcel: str | None
+    grade: str
+    shares: Kind = ()
+    value: float = 0
+    value_if_pulled: float = 0
+
+
+class Yield(Struct):
+    """`conforming` boards can be sold in the grade. The last grade takes those pulled from the others."""
+
+    grade: str
+    boards: int = 0
+    value: float = 0
+    conforming: int = 0
+    conforming_value: float = 0
+
+
+def placings(
+    rules: "RuleSet", boards: Sequence[Board], grades: Sequence[str], prices: "Prices | None" = None
+) -> list[Placing]:
+    """For boards that the rules gave, or that are to be sold as, `grades`.
+
+    Raises a `BoardError` if a price by volume meets a board with no thickness.
+    """
+    kinds: dict[int, Kind] = {}
+    for grade in {share.grade for share in rules.shares}.intersection(grades):
+        places = [place for place, given in enumerate(grades) if given == grade]
+        for place, checks in zip(places, rules.shares_of([boards[p] for p in places], grade), strict=True):
+            kinds[place] = tuple(Share(check.id, check.share) for check in checks)
+    return [
+        Placing(
+            board.parcel,
+            grade,
+            kinds.get(place, ()),
+            prices.uncut_value(grade, board) if prices else 0,
+            prices.uncut_value(rules.grades[-1], board) if prices else 0,
+        )
+        for place, (board, grade) in enumerate(zip(boards, grades, strict=True))
+    ]
+
+
+class _Sums(Struct):
+    boards: int = 0
+    value: float = 0
+    value_if_pulled: float = 0
+
+
+class Tally:
+    """The boards of one grade with one `parcel` name, or with none, are one parcel.
+
+    >>> tally = Tally(["prime", "reject"])
+    >>> tally.add([Placing(None, "prime")] * 3 + [Placing(None, "prime", (Share(0, 0.25),))] * 2)
+    >>> [(each.grade, each.boards, each.conforming) for each in tally.yields()]
+    [('prime', 5, 4), ('reject', 0, 1)]
+    """
+
+    def __init__(self, grades: Sequence[str]) -> None:
+        self.grades = list(grades)
+        self._parcels: dict[tuple[str | None, str], dict[Kind, _Sums]] = defaultdict(dict)
+
+    def add(self, boards: Iterable[Placing], sign: int = 1) -> None:
+        """With a `sign` of -1, take them away."""
+        for parcel, grade, shares, value, value_if_pulled in boards:
+            self._add(parcel, grade, shares, _Sums(sign, sign * value, sign * value_if_pulled))
+
+    def plus(self, other: "Tally | None" = None, ignoring: Iterable[int] = ()) -> "Tally":
+        """A new tally of both, in which the shares of the checks `ignoring` do not bind."""
+        both, ignored = Tally(self.grades), set(ignoring)
+        for (parcel, grade), kinds in [*self._parcels.items(), *(other._parcels.items() if other else ())]:
+            for kind, sums in kinds.items():
+                both._add(parcel, grade, tuple(share for share in kind if share.check not in ignored), sums)
+        return both
+
+    def yields(self) -> list[Yield]:
+        """For every grade, best first. Boards that are pulled are taken to be worth the mean of their kind."""
+        yields = {grade: Yield(grade) for grade in self.grades}
+        last = yields[self.grades[-1]]
+        for (_, grade), kinds in self._parcels.items():
+            own = yields[grade]
+            for kind, kept in most_kept({k: sums.boards for k, sums in kinds.items() if sums.boards}).items():
+                sums = kinds[kind]
+                own.boards += sums.boards
+                own.value += sums.value
+                own.conforming += kept
+                own.conforming_value += sums.value * kept / sums.boards
+                last.conforming += sums.boards - kept
+                last.conforming_value += sums.value_if_pulled * (1 - kept / sums.boards)
+        return list(yields.values())
+
+    def _add(self, parcel: str | None, grade: str, kind: Kind, more: _Sums) -> None:
+        sums = self._parcels[parcel, grade].setdefault(kind, _Sums())
+        sums.boards += more.boards
+        sums.value += more.value
+        sums.value_if_pulled += more.value_if_pulled
+
+
+def total(yields: Sequence[Yield]) -> Yield:
+    return Yield(
+        "all", *(sum(getattr(each, name) for each in yields) for name in Yield.__struct_fields__[1:])
+    )
