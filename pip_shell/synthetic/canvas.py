@@ -29,10 +29,16 @@ class Canvas:
     background: Field
     random: np.random.Generator
 
+    def window(self, across: float, along: float, width: float, length: float) -> tuple[slice, slice]:
+        """The rows and columns of a box, and two more each side."""
+        return (
+            _span(self.along[:, 0], along, length / 2 + 2 * self.scale.y),
+            _span(self.across[0], across, width / 2 + 2 * self.scale.x),
+        )
+
     def round(self, across: float, along: float, width: float, length: float) -> "Canvas":
         """The pixels about a box, sharing this canvas's memory, with the box's centre as the origin."""
-        columns = _span(self.across[0], across, width / 2 + 2 * self.scale.x)
-        rows = _span(self.along[:, 0], along, length / 2 + 2 * self.scale.y)
+        rows, columns = self.window(across, along, width, length)
         return replace(
             self,
             pixels=self.pixels[rows, columns],

@@ -7,6 +7,7 @@ from typing import Literal
 import cv2
 import numpy as np
 from msgspec.structs import replace
+from numpy.typing import NDArray
 
 from pip_shell.files.pictures import write_picture
 from pip_shell.operators.image import Image, Scale
@@ -46,6 +47,8 @@ class Photograph:
     board: Board
     """The truth, with each feature's `id` and `box_px`."""
     rig: Rig
+    labels: NDArray[np.uint16]
+    """For each pixel, the place in `board.features` of the feature that shows there, from 1; else 0."""
 
     def frames(self, length_px: int) -> list[Image]:
         """The picture cut into consecutive frames; the last may be shorter."""
@@ -80,10 +83,13 @@ def photograph(board: Board, rig: Rig | None = None, seed: int = 0) -> Photograp
     rig = rig or Rig()
     canvas = _canvas(board, rig, seed)
     paint_wood(canvas, board)
-    features = []
+    features, labels = [], np.zeros(canvas.pixels.shape[:2], np.uint16)
     for number, feature in enumerate(board.features, 1):
         if feature.side == "face":
+            window = canvas.window(feature.across_mm, feature.along_mm, feature.width_mm, feature.length_mm)
+            before = canvas.pixels[window].copy()
             _paint_feature(canvas, feature, board)
+            labels[window][(canvas.pixels[window] != before).any(axis=2)] = number
         box = _box(canvas, feature, rig) if feature.side == "face" else None
         features.append(replace(feature, id=number if feature.id is None else feature.id, box_px=box))
     if rig.background:
@@ -92,8 +98,8 @@ def photograph(board: Board, rig: Rig | None = None, seed: int = 0) -> Photograp
     if rig.along == "y":
         image = Image.of(pixels, canvas.scale)
     else:
-        image = Image.of(cv2.transpose(pixels), Scale(*rig.pixel_mm[::-1]))
-    return Photograph(image, replace(board, features=features), rig)
+        image, labels = Image.of(cv2.transpose(pixels), Scale(*rig.pixel_mm[::-1])), labels.T
+    return Photograph(image, replace(board, features=features), rig, labels)
 
 
 def _canvas(board: Board, rig: Rig, seed: int) -> Canvas:

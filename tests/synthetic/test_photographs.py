@@ -36,6 +36,8 @@ def test_a_feature_fills_its_box(planted, along):
     rig = Rig((0.2, 0.4), along, background=None, blur_px=0)
     shot = photograph(plain_board([planted], length_mm=100, width_mm=60), rig)
     assert extent_of_dark(shot.image) == pytest.approx(shot.board.features[0].box_px, abs=1)
+    assert shot.labels[shot.image.pixels[..., 1] < 70].min() == 1
+    assert shot.labels[shot.image.pixels[..., 1] > 150].mean() < 0.005
 
 
 def test_a_crack_thinner_than_a_pixel_takes_away_its_own_breadth_of_light():
