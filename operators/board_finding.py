@@ -78,6 +78,13 @@ def sight_board(pixels: Array) -> Sighting | None:
     return Sighting(None, np.array([(0, 0), (1, 0), (1, 1), (0, 1)])) if _is_all_wood(small, pixels) else None
 
 
+def is_blank(pixels: Array) -> bool:
+    """Whether a picture is too dark, or too even and colourless, to be any part of a board."""
+    small = cv2.resize(thumbnail(pixels), (16, 16), interpolation=cv2.INTER_AREA).reshape(-1, 3)
+    colour = median_colour(small)
+    return level_of(colour) < LEAST_WOOD_LEVEL or (np.ptp(small, axis=0).max() < 6 and _warmth(colour) < WARM)
+
+
 def thumbnail(pixels: Array) -> Array:
     """A small RGB copy. It samples rather than averages, which is quicker and keeps the grain."""
     size = [
@@ -100,7 +107,7 @@ def level_of(colour: Rgb) -> float:
 
 
 def grain_lean(pixels: Array) -> float:
-    """Positive where the streaks in a picture's middle run along y, negative along x: the log of their ratio."""
+    """Positive where the streaks in a picture's middle run along y, negative along x: a log ratio."""
     rows, columns = (min(side, 3 * min(pixels.shape[:2])) for side in pixels.shape[:2])
     middle = pixels[(len(pixels) - rows) // 2 :, (pixels.shape[1] - columns) // 2 :][:rows, :columns]
     shrink = min(1.0, 512 / max(rows, columns))
@@ -123,7 +130,7 @@ def _border_colour(line: Array) -> tuple[Rgb, float]:
 
 def _against(small: Array, colour: Rgb, on_both_sides: bool) -> Sighting | None:
     """The board that the picture shows if `colour` is its background."""
-    away = cv2.cvtColor(cv2.absdiff(small, (*colour, 0)), cv2.COLOR_RGB2GRAY)
+    away = np.maximum.reduce(cv2.split(cv2.absdiff(small, np.array([*colour, 0.0]))))
     places = np.flatnonzero(away > min(cv2.threshold(away, 0, 255, cv2.THRESH_OTSU)[0], 2 * LEAST_CONTRAST))
     if len(places) < LEAST_BOARD_SHARE * away.size:
         return None
@@ -135,7 +142,7 @@ def _against(small: Array, colour: Rgb, on_both_sides: bool) -> Sighting | None:
     backdrop = Backdrop(colour, (0.22 if is_dark else 0.3) * contrast, is_dark)
     # Closing keeps a board whole where the background shows through a split.
     outline = _largest_outline(cv2.morphologyEx(~backdrop.covers(small), cv2.MORPH_CLOSE, _SQUARE))
-    if not _is_board_shaped(outline, away.size):
+    if not _is_board_shaped(outline, away.size) or len(places) < 0.3 * cv2.contourArea(outline):
         return None
     most_figure = 0.5 * contrast if _warmth(wood) > WARM else max(0.035 * level_of(colour), 0.08 * contrast)
     if not (
@@ -158,7 +165,9 @@ def _is_board_shaped(outline: Array, picture_area: int) -> bool:
 
 def _could_be_wood(inner: Rgb, border: Rgb) -> bool:
     """Not if it is unlit or blue, nor if it is white where the border has the colour of wood."""
-    is_paler = _warmth(inner) < WARM and _warmth(border) > 3 * WARM and level_of(border) > LEAST_WOOD_LEVEL
+    if level_of(border) < LEAST_WOOD_LEVEL:  # on black, even wood in a cold light is the board
+        return level_of(inner) >= LEAST_WOOD_LEVEL and _warmth(inner) > -6 * WARM
+    is_paler = _warmth(inner) < WARM and _warmth(border) > 3 * WARM
     return level_of(inner) >= LEAST_WOOD_LEVEL and _warmth(inner) >= -WARM and not is_paler
 
 
@@ -174,14 +183,14 @@ def _stands_out(small: Array, outline: Array, contrast: int, most_figure: float)
     inside = cv2.drawContours(np.zeros(small.shape[:2], np.uint8), [outline], 0, (255,), cv2.FILLED)
     steps = cv2.morphologyEx(small, cv2.MORPH_GRADIENT, _SQUARE).max(axis=2)
     rim = steps[inside > cv2.erode(inside, _SQUARE)]
-    outside = steps[cv2.erode(~inside, _SQUARE) > 0]
+    outside = steps[cv2.dilate(inside, _SQUARE) == 0]
     if min(len(rim), len(outside)) < min(inside.shape) / 2:
         return False
     return bool(np.median(rim) >= 0.4 * contrast and np.median(outside) < most_figure)
 
 
 def _is_all_wood(small: Array, pixels: Array) -> bool:
-    """Wood is lit and has some figure. It is warm in colour or, in a grey picture, even in tone and not mere noise."""
+    """Wood is lit and figured. It is warm in colour or, if grey, even in tone and not mere noise."""
     colour, grey = median_colour(small.reshape(-1, 3)), cv2.cvtColor(small, cv2.COLOR_RGB2GRAY)
     if level_of(colour) < LEAST_WOOD_LEVEL or np.ptp(grey) < 6:
         return False

@@ -1,4 +1,4 @@
-"""What the heuristics know of a candidate: its place and shape in millimetres, and its tone beside clear wood."""
+"""What the heuristics know of a candidate: its place, its shape, and its tone beside clear wood."""
 
 import math
 from typing import Any
@@ -22,7 +22,7 @@ RIM_MM = 1.5
 def measure_regions(strip: Stored[Strip], regions: Stored[Regions]) -> list[Measures]:
     """A dict of measures for each region: those of `knowledge/inspection/measures.pl`, and its evidence.
 
-    ?- as_strip(0.5, strip), threshold, mask_regions(strip, regions), measure_regions(strip, regions, Candidates).
+    ?- as_strip(0.5, strip), threshold, mask_regions(strip, blobs), measure_regions(strip, blobs, Found).
     """
     return [{"region": number, **_measures(strip, region)} for number, region in enumerate(regions, 1)]
 
@@ -87,14 +87,14 @@ def _tone(strip: Strip, region: Region) -> Measures:
     ring = cv2.dilate(mask, _kernel(strip, SURROUND_MM)) & ~mask & strip.on_board[y0:y1, x0:x1]
     surround = cv2.mean(grey, ring)[0] or wood
     core = cv2.erode(mask, _kernel(strip, RIM_MM))
-    missing = cv2.countNonZero(strip.backdrop.covers(pixels) & mask) if strip.backdrop else 0
+    missing = np.count_nonzero(strip.backdrop.covers(pixels) & mask) if strip.backdrop else 0
     tones = {
         "tone": mean / wood,
         "darkest": levels[len(levels) // 10] / wood,
         "spread": deviation / wood,
         "surround": surround / wood,
         "contrast": mean / surround,
-        "rim": cv2.mean(grey, mask & ~core)[0] / (cv2.mean(grey, core)[0] or mean),
+        "rim": cv2.mean(grey, cv2.subtract(mask, core))[0] / (cv2.mean(grey, core)[0] or mean),
         "void": missing / len(levels),
     }
     return tones | _hue(strip, pixels, mask)

@@ -88,7 +88,7 @@ def evidence_regions(
     `Families` is a dict of lists of types. Touching regions are parted where their family changes.
     A region carries its `strength`, and the share of its evidence that each type and family has.
 
-    ?- as_strip(0.5, strip), set_scale(0.5), load_network(net), evidence(net), evidence_regions(strip, net, _{any: [pith]}, 0.5, regions).
+    ?- as_strip(1, s), set_scale(1), load_network(n), evidence(n), evidence_regions(s, n, _{}, 0.5, r).
     """
     types = model.card.types
     if unknown := {name for members in families.values() for name in members} - set(types):
@@ -109,7 +109,7 @@ def evidence_regions(
             shares = cells[:, 1:].sum(axis=0) / cells[:, 0].sum()
             values = [strength, *shares.tolist(), *(shares @ membership).tolist()]
             evidence = dict(zip(("strength", *types, *families), (round(v, 3) for v in values), strict=True))
-            cover = window[..., 0] * (own | (cv2.dilate(own, _SQUARE) & ~within) > 0)
+            cover = window[..., 0] * np.where(within, own, cv2.dilate(own, _SQUARE)).astype(bool)
             enlarged = cv2.resize(cover, None, fx=cell[0], fy=cell[1], interpolation=cv2.INTER_LINEAR)
             outline = _white(enlarged > max(strength / 2, faintest))
             regions += _regions_of(outline, round(x0 * cell[0]), round(y0 * cell[1]), strip, evidence)
@@ -124,7 +124,7 @@ def close_up(
 
     A fine picture is decoded only to about `FinestMm` a pixel across the board.
 
-    ?- as_strip(0.5, strip), threshold, mask_regions(strip, regions), close_up(strip, regions, 1, 3, 0.12, mask).
+    ?- as_strip(0.5, strip), threshold, mask_regions(strip, blobs), close_up(strip, blobs, 1, 3, 0.12, mask).
     """
     if number > len(regions):
         return None
@@ -137,13 +137,13 @@ def close_up(
 
 def _by_family(window: Array, within: Array, membership: Array) -> Iterator[Array]:
     """The connected parts of a patch of cells in which one family has most of the evidence."""
-    best = (window[..., 1:] @ membership).argmax(axis=2)
+    best = (window[..., 1:] @ membership).argmax(axis=2) if membership.size else within
     present = np.flatnonzero(np.bincount(best[within > 0]))
     if len(present) == 1:
         yield within
         return
     for family in present:
-        count, parts = cv2.connectedComponents(_white(best == family) & within)
+        count, parts = cv2.connectedComponents(_white((best == family) & (within > 0)))
         yield from (_white(parts == part) for part in range(1, count))
 
 
@@ -161,7 +161,7 @@ def _regions_of(
 
 
 def _blobs(mask: Array) -> Iterator[tuple[int, int, Array]]:
-    """The corner and the filled mask of each blob. Tracing outlines is far quicker than labelling every pixel."""
+    """The corner and the filled mask of each blob. Tracing is far quicker than labelling every pixel."""
     for outline in reversed(cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]):
         x, y, width, height = cv2.boundingRect(outline)
         blob = np.zeros((height, width), np.uint8)

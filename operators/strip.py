@@ -27,7 +27,7 @@ class Strip:
     along: Array
     """Millimetres from the board's leading end, at the top of each row and below the last."""
     across_mm: float
-    """What one column adds to the distance from the edge; less than a pixel's width if the board lies askew."""
+    """What one column adds to the distance from the edge: less than its width if the board lies askew."""
     core: tuple[int, int]
     """The rows that no other strip answers for."""
     backdrop: Backdrop | None

@@ -12,6 +12,7 @@ The first clause that holds has its way. A recipe's own clauses come first. Thos
 hold only where there is some; what they leave undecided is judged by its appearance.
 */
 
+:- use_module(lineage).
 :- use_module(evidence, []).
 :- use_module(appearance, []).
 :- use_module(outline, []).
@@ -19,19 +20,12 @@ hold only where there is some; what they leave undecided is judged by its appear
 :- use_module(refinement, []).
 :- use_module(doubts, []).
 
-source(decide(_),    outline_heuristics).
-source(decide(_),    refinement_heuristics).
-source(decide(_),    evidence_heuristics).
-source(decide(_),    appearance_heuristics).
-source(join(_),      merging_heuristics).
-source(join(_),      appearance_heuristics).
-source(refine(_, _), evidence_heuristics).
-source(refine(_, _), refinement_heuristics).
-source(correct(_, _), evidence_heuristics).
-source(correct(_, _), refinement_heuristics).
-source(doubt(_),     doubt_heuristics).
-source(doubt(_),     refinement_heuristics).
-source(doubt(_),     appearance_heuristics).
+source(outline_heuristics).
+source(evidence_heuristics).
+source(refinement_heuristics).
+source(merging_heuristics).
+source(doubt_heuristics).
+source(appearance_heuristics).
 
 %!  concluded(+Recipe, ?Conclusion, +Measures:dict, -Reason) is semidet.
 %
@@ -41,8 +35,8 @@ concluded(Recipe, Conclusion, Measures, Reason) :-
     once(supported(Recipe, Conclusion, Measures, Reason)).
 
 supported(Recipe, Conclusion, Measures, Reason) :-
-    (   Module = Recipe
-    ;   source(Conclusion, Module)
+    (   lineage(Recipe, Module)
+    ;   source(Module)
     ),
     current_predicate(Module:heuristic/3),
     Module:heuristic(Conclusion, Measures, Reason).

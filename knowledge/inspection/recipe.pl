@@ -5,7 +5,7 @@
           ]).
 :- reexport(knowledge(ip)).
 :- reexport(clauses).
-:- reexport(gauging, [strip_survey/1]).
+:- reexport(gauging, [strip_survey/1, with_patches/2]).
 
 /** <module> What inspection recipes are made of
 
@@ -17,6 +17,7 @@ A recipe is a file that loads this one and defines
   - if it needs them, working_scale(-AcrossMm, -AlongMm), prepare(+Settings), and survey_strip(-Survey)
     for what is measured of a strip as a whole.
 
+With based_on(hybrid) or based_on(classic), whatever it leaves out is that recipe's.
 It may also hold heuristics, which are tried before the shipped ones.
 */
 
@@ -25,8 +26,7 @@ It may also hold heuristics, which are tried before the shipped ones.
 :- use_module(gauging, [gauge/3]).
 :- use_module(heuristics).
 :- use_module(joining).
-
-:- meta_predicate mask_candidates(:), region_candidates(:), interpret(:, +, -).
+:- use_module(lineage).
 
 %!  mask_candidates(-Candidates:list(dict)) is det.
 %
@@ -38,13 +38,14 @@ mask_candidates(Candidates) :-
 
 %!  region_candidates(-Candidates:list(dict)) is det.
 %
-%   Measure each region in the slot `regions`. One that seems to be a feature is then gauged as its type needs.
+%   Measure each region in the slot `regions`. One that seems to be a feature is gauged as its type needs.
 
-region_candidates(Recipe:Candidates) :-
+region_candidates(Candidates) :-
     ip(measure_regions(strip, regions, Measured)),
-    maplist(gauged(Recipe), Measured, Candidates).
+    maplist(gauged, Measured, Candidates).
 
-gauged(Recipe, Measured, Gauged) :-
+gauged(Measured, Gauged) :-
+    running_recipe(Recipe),
     (   concluded(Recipe, decide(Type), Measured, _),
         is_feature(_{type: Type})
     ->  gauge(Type, Measured, Gauged)
@@ -54,9 +55,11 @@ gauged(Recipe, Measured, Gauged) :-
 %!  interpret(+Board:dict, +Candidates:list(dict), -Findings:list(dict)) is det.
 %
 %   Type the candidates and the notches in the board's outline, merge them, and refine their types.
-%   Board has `length`, `width`, `notches`, the `surveys` of its strips, and `ends`: how far along it each end that was seen lies.
+%   Board has `length`, `width`, `notches`, the `surveys` of its strips, and `ends`:
+%   how far along it each end that was seen lies.
 
-interpret(Recipe:Board, Candidates, Findings) :-
+interpret(Board, Candidates, Findings) :-
+    running_recipe(Recipe),
     append(Candidates, Board.notches, All),
     with_neighbours(All, Counted),
     maplist(placed(Board), Counted, Placed),

@@ -15,6 +15,7 @@ behind here when a board is abandoned.
 :- use_module(library(apply)).
 :- use_module(library(error)).
 :- use_module(joining).
+:- use_module(lineage).
 :- use_module(recipe, []).
 
 required(measure_strip/1).
@@ -34,7 +35,8 @@ recipe_module(File, Default, Module) :-
 %!  recipe_facts(+Recipe, -Facts:dict) is det.
 
 recipe_facts(Recipe, _{lacks: Lacks, types: Types, scale: Scale}) :-
-    findall(Text, ( required(Name), \+ current_predicate(Recipe:Name), term_string(Name, Text) ), Lacks),
+    forall(( lineage(Recipe, Base), Base \== Recipe ), use_module(knowledge(recipes/Base), [])),
+    findall(Text, lacks(Recipe, Text), Lacks),
     findall(Type, ( defined(Recipe:looks_for(Listed)), must_be(list(atom), Listed), member(Type, Listed) ), Types),
     (   defined(Recipe:working_scale(Across, Along))
     ->  maplist(must_be(between(0.02, 5.0)), [Across, Along]),
@@ -42,15 +44,21 @@ recipe_facts(Recipe, _{lacks: Lacks, types: Types, scale: Scale}) :-
     ;   Scale = []
     ).
 
-defined(Module:Goal) :-
+lacks(Recipe, Text) :-
+    required(Name/Arity),
     functor(Goal, Name, Arity),
-    current_predicate(Module:Name/Arity),
-    Module:Goal.
+    \+ defining(Recipe, Goal, _),
+    term_string(Name/Arity, Text).
+
+defined(Recipe:Goal) :-
+    defining(Recipe, Goal, Qualified),
+    running(Recipe),
+    once(Qualified).
 
 %!  prepared(+Recipe, +Settings:dict, -Done) is det.
 
 prepared(Recipe, Settings, true) :-
-    (   current_predicate(Recipe:prepare/1)
+    (   defining(Recipe, prepare(_), _)
     ->  stage(Recipe:prepare(Settings))
     ;   true
     ).
@@ -75,7 +83,7 @@ board_finished(Recipe, Board, Texts, Findings) :-
     stage(Recipe:finish_board(Board.put(surveys, Surveys), Candidates, Findings)).
 
 stage(Recipe:Goal) :-
-    (   Recipe:Goal
+    (   defined(Recipe:Goal)
     ->  true
     ;   functor(Goal, Name, Arity),
         throw(error(recipe_failed(Name/Arity), _))

@@ -18,11 +18,15 @@ prepare(Settings) :-
     ).
 
 measure_strip(Candidates) :-
+    find_regions,
+    region_candidates(Blobs),
+    with_patches(Blobs, Candidates).
+
+find_regions :-
     ip(clear_wood(strip, Wood)),
     ip(evidence(network, Wood)),
     families(Families),
-    ip(evidence_regions(strip, network, Families, 0.4, regions)),
-    region_candidates(Candidates).
+    ip(evidence_regions(strip, network, Families, 0.4, regions)).
 
 survey_strip(Survey) :-
     strip_survey(Survey).

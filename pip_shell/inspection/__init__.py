@@ -1,1 +1,1 @@
-"""From pictures to a board record: following the board through its frames, and feeding a recipe its strips."""
+"""From pictures to a board record: following the board through its frames, and feeding a recipe."""

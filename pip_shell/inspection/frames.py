@@ -80,6 +80,10 @@ class Frame:
         self.input_size = self.size = (width, height) if self.layout.along == "y" else (height, width)
 
     @property
+    def length_mm(self) -> float:
+        return self.size[1] * self.layout.scale.y
+
+    @property
     def to_input(self) -> Array:
         """From upright pixels to those of the input, with its frames stacked."""
         stacked = affine(1, 1, 0, self.stacked_at)
@@ -133,7 +137,10 @@ class Frame:
         size = np.ceil(shrink * self.size).astype(int)
         # OpenCV counts from the centre of the first pixel, where these maps count from its corner.
         mapping = (
-            affine(*shrink, -0.5, -0.5) @ self._turn @ affine(*(self.size / size)) @ affine(1, 1, 0.5, 0.5)
+            affine(shrink[0], shrink[1], -0.5, -0.5)
+            @ self._turn
+            @ affine(*(self.size / size))
+            @ affine(1, 1, 0.5, 0.5)
         )
         flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
         return cv2.warpAffine(

@@ -9,9 +9,9 @@ from pip_shell.files.pictures import PictureFile
 from pip_shell.inspection.findings import sorted_findings
 from pip_shell.inspection.frames import Layout, Picture
 from pip_shell.inspection.layout import NO_BOARD, NO_SCALE, has_scale, measured, stated_layout
+from pip_shell.inspection.pieces import NARROWEST_MM
 from pip_shell.inspection.recipes import Recipe
 from pip_shell.inspection.strips import StripCutter
-from pip_shell.inspection.pieces import NARROWEST_MM
 from pip_shell.inspection.tracking import MANY_BOARDS, SHORTEST_MM, Tracker
 from pip_shell.records.board import Board, Source
 from pip_shell.records.camera import Camera
@@ -38,7 +38,7 @@ class Inspector:
         return scan.finish()
 
     def begin(self, name: str, *, mid_frame: bool = False) -> "Scan":
-        """Start on a board whose frames are still to come. With `mid_frame`, the first also shows the board before."""
+        """Start on a board, frame by frame. With `mid_frame`, the first also shows the board before."""
         return Scan(name, self.camera, self.recipe, mid_frame)
 
 

@@ -43,7 +43,8 @@ def stated_layout(picture: Picture, camera: Camera) -> Layout | None:
         along = _axis(*seen)
     if camera.pixel_mm:
         return Layout(along, Scale(*camera.pixel_mm))
-    assert isinstance(picture, Image) and picture.scale
+    assert isinstance(picture, Image)
+    assert picture.scale
     return Layout(along, picture.scale if along == "y" else Scale(*picture.scale[::-1]))
 
 
@@ -110,7 +111,7 @@ def _axis(pixels: Array, sighting: Sighting) -> Axis:
     x, y, width, height = cv2.boundingRect((sighting.hull * size).astype(np.int32))
     grain = grain_lean(pixels[y : y + height, x : x + width])
     x_side, y_side = _extent(sighting, size)
-    off_x, off_y = sighting.borders_reached.any(axis=0).tolist()
+    off_x, off_y = (bool(borders.any()) for borders in sighting.borders_reached.T)
     # Where the board runs off the picture, its shape is the picture's, and says little.
     shape = math.log(y_side / x_side) * (0.1 if off_x or off_y else 1.0)
     return "y" if 1.5 * grain + shape + 1.5 * (off_y - off_x) > 0 else "x"

@@ -1,4 +1,4 @@
-"""The outline of a board whose frames have been joined: all that is kept of them once their pixels are gone."""
+"""The outline of a board whose frames have been joined: all that is kept once their pixels are gone."""
 
 from bisect import bisect_right
 from functools import cached_property
@@ -129,7 +129,7 @@ class Outline:
         frame, shift, edges = self._seam
         if frame == piece.cut.frame.stacked_at:
             return shift
-        left, right = (edges - (piece.left[0], piece.right[0])).tolist()
+        left, right = float(edges[0] - piece.left[0]), float(edges[1] - piece.right[0])
         if abs(left - right) * piece.cut.scale.x < AGREEING_MM:
             return round((left + right) / 2)
         # One edge is damaged or out of view, and the other has moved less.

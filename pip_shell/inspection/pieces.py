@@ -43,7 +43,7 @@ class Cut:
 
 
 class Piece:
-    """A cut, and the board in it. The wood is in the rows `span`; `has_ends` tells if an end lies at either."""
+    """A cut, and the board in it. The wood is in the rows `span`, which `has_ends` may say are its ends."""
 
     def __init__(self, cut: Cut, wood: Array, span: tuple[int, int], has_ends: tuple[bool, bool]) -> None:
         self.cut = cut

@@ -29,6 +29,8 @@ def shipped_recipes() -> list[str]:
 class Recipe:
     def __init__(self, name: str | None, weights: str | None, session: Session) -> None:
         self.name, self.session = name or DEFAULT_RECIPE, session
+        self.source: SourceFile | None = None
+        """The file of a recipe that is not a shipped one."""
         self._settings = {"weights": weights}
         session.engine.require("inspection/stages")
         self._module = self._load_file() if self.name.lower().endswith(".pl") else self._load_shipped()
@@ -85,7 +87,8 @@ class Recipe:
         module = f"recipe_{hashlib.sha256(bytes(path)).hexdigest()[:16]}"
         self.session.engine.once(Term("use_module", Term("knowledge", "inspection/recipe")), module)
         with self.session.activated():
-            SourceFile(path, module).load()
+            self.source = SourceFile(path, module)
+            self.source.load()
         return self._declared_module(path, module)
 
     def _declared_module(self, path: Path, default: str) -> str:

@@ -1,5 +1,6 @@
 """Following one board through consecutive pictures, from its leading end to its trailing end."""
 
+from collections import deque
 from collections.abc import Iterator
 
 import cv2
@@ -10,7 +11,7 @@ from pip_shell.inspection.frames import Frame, Layout, Picture
 from pip_shell.inspection.outline import Outline
 from pip_shell.inspection.pieces import NARROWEST_MM, Cut, Piece, cuts_of
 from pip_shell.operators.board_edges import runs
-from pip_shell.operators.board_finding import Array, Backdrop, Sighting, sight_board
+from pip_shell.operators.board_finding import Array, Backdrop, Sighting, is_blank, sight_board
 from pip_shell.operators.image import Scale
 
 MANY_BOARDS = "the pictures show more than one board, or one that is in two pieces"
@@ -20,12 +21,13 @@ SHORTEST_MM = 8.0
 GAP_MM = 12.0
 """Background for this long, with wood after it, parts two boards; anything less is a mark on one."""
 END_MARGIN_MM = 8.0
+HELD_FRAMES = 4
 WOOD_SHARE = 0.3
 """A row is the board's if it has this share of the board's width in wood."""
 
 
 class Tracker:
-    """Takes pictures, and gives the pieces of the board in them. With `mid_frame`, it first waits for a gap."""
+    """Takes pictures, and gives the board's pieces. With `mid_frame`, it first waits for a gap."""
 
     def __init__(self, layout: Layout, working: Scale, *, mid_frame: bool = False) -> None:
         self.layout, self.working = layout, working
@@ -35,6 +37,8 @@ class Tracker:
         self.overrun = False
         """Another board has come into view."""
         self._in_former_board = mid_frame
+        self._held: deque[Frame] = deque()
+        self._sighted_width = 0.0
         self._stacked = 0
         self._gap_mm = 0.0
 
@@ -51,28 +55,37 @@ class Tracker:
         self._stacked += frame.input_size[1]
         if self.backdrop is None or not self.begun:
             sighting = sight_board(frame.pixels(frame.reduction_for(self.working)))
-            if not self._accept(frame, sighting):
+            if sighting:
+                self._learn(frame, sighting)
+            elif not self.begun:
+                self._hold_back(frame)
                 return
+        # A frame in which no board was recognised may still hold its first few millimetres.
+        while self._held:
+            yield from self._follow_frame(self._held.popleft())
+        yield from self._follow_frame(frame)
+
+    def _learn(self, frame: Frame, sighting: Sighting) -> None:
+        self.backdrop = sighting.backdrop
+        if not self.begun:
+            self._sighted_width = float(np.ptp(sighting.hull[:, 0])) * frame.size[0] * self.layout.scale.x
+            if not self._in_former_board:
+                frame.straighten(sighting)
+
+    def _hold_back(self, frame: Frame) -> None:
+        self._held.append(frame)
+        if len(self._held) > HELD_FRAMES:
+            self._pass_gap(self._held.popleft().length_mm)
+
+    def _follow_frame(self, frame: Frame) -> Iterator[Piece]:
+        if self.backdrop is None and is_blank(frame.pixels(frame.reduction_for(self.working))):
+            self._pass_gap(frame.length_mm)
+            return
         for cut in cuts_of(frame, self.working):
             yield from self._follow(cut)
 
-    def _accept(self, frame: Frame, sighting: Sighting | None) -> bool:
-        """Learn the background from a frame, and say whether to look for the board in it."""
-        if sighting is None:
-            # Two boards in view make no one outline, but a board that has begun goes on until it is seen to end.
-            if not self.begun or (
-                self.backdrop is None and _is_blank(frame.pixels(frame.reduction_for(self.working)))
-            ):
-                self._pass_gap(frame.size[1] * self.layout.scale.y)
-                return False
-            return True
-        self.backdrop = sighting.backdrop
-        if not self.begun and not self._in_former_board:
-            frame.straighten(sighting)
-        return True
-
     def _follow(self, cut: Cut) -> Iterator[Piece]:
-        wood = _widest_lane(cut.wood(self.backdrop), cut.scale)
+        wood = _widest_lane(cut.wood(self.backdrop), cut.scale, self.outline.latest_width)
         step, reached = cut.scale.y, 0
         for top, bottom in self._spans(wood, cut.scale):
             self._pass_gap((top - reached) * step)
@@ -86,7 +99,7 @@ class Tracker:
     def _spans(self, wood: Array, scale: Scale) -> list[tuple[int, int]]:
         """The runs of rows that hold wood."""
         widths = cv2.reduce(wood, 1, cv2.REDUCE_SUM, dtype=cv2.CV_32S)[:, 0] * (scale.x / 255)
-        least = max(WOOD_SHARE * (self.outline.latest_width or widths.max()), NARROWEST_MM / 2)
+        least = max(WOOD_SHARE * (self.outline.latest_width or self._sighted_width), NARROWEST_MM / 2)
         spans = runs(widths >= least, round(GAP_MM / scale.y))
         if spans and self.begun and self._gap_mm + spans[0][0] * scale.y < GAP_MM:
             spans[0] = (0, spans[0][1])
@@ -116,19 +129,14 @@ class Tracker:
             self.leading_end = True
 
 
-def _widest_lane(wood: Array, scale: Scale) -> Array:
+def _widest_lane(wood: Array, scale: Scale, known_width: float) -> Array:
     """The mask without what lies well to the side of the board, such as a guide rail or a ruler."""
     heights = cv2.reduce(wood, 0, cv2.REDUCE_SUM, dtype=cv2.CV_32S)[0]
     gap = round(GAP_MM / scale.x)
     lanes = sorted(runs(heights > 0.2 * heights.max(), gap), key=lambda lane: lane[0] - lane[1])
-    if len(lanes) > 1:
+    if len(lanes) > 1 and np.ptp(lanes) * scale.x > known_width + GAP_MM:
         (first, last), (other_first, other_last) = lanes[:2]
         if other_last - other_first > max(0.5 * (last - first), 3 * gap):
             raise BoardError(MANY_BOARDS)
         wood[:, : max(first - gap, 0)] = wood[:, last + gap :] = 0
     return wood
-
-
-def _is_blank(pixels: Array) -> bool:
-    """Whether a picture has too little figure for wood to have merely gone unrecognised in it."""
-    return bool(np.ptp(cv2.resize(pixels, (16, 16), interpolation=cv2.INTER_AREA), axis=(0, 1)).max() < 24)
