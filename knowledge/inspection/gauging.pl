@@ -1,6 +1,6 @@
 :- module(gauging,
           [ gauge/3,
-            colour_candidates/1,
+            with_patches/2,
             strip_survey/1
           ]).
 
@@ -107,14 +107,14 @@ believed(check, Type, knot, Read, Breadth) :-
     _{check_breadth: Edges, check_gap: Gap, check_depth: Depth} :< Read,
     is_cracked(Type, Read),
     crack_breadth(Edges, Gap, Depth, Breadth).
+believed(encasement, encased_knot, knot, Read, Share) :-
+    Share = Read.get(rim_share),
+    once(( Share > 0.5 ; Read.outline_scatter < 0.13, Read.outline_rise > 0.25 )).
 believed(encasement, Type, knot, Read, Share) :-
-    (   Type == encased_knot
-    ->  Share = Read.get(rim_share),
-        Share > 0.5
-    ;   Share = Read.get(ring_share),
-        Share =< 0.5,
-        clear_edge(Read)
-    ).
+    Type \== encased_knot,
+    clear_edge(Read),
+    Share = Read.ring_share,
+    Share =< 0.5.
 believed(void_size, Type, knot, Read, Width) :-
     _{void_width: Width} :< Read,
     \+ believed(check, Type, knot, Read, _).
@@ -122,9 +122,9 @@ believed(void_size, Type, knot, Read, Width) :-
 clear_edge(Read) :-
     _{outline_rise: Rise, outline_scatter: Scatter} :< Read,
     (   Rise >= 0.2
-    ->  Scatter < 0.45
+    ->  Scatter < 0.4
     ;   Rise >= 0.12,
-        Scatter < 0.25
+        Scatter < 0.2
     ).
 
 clear_band(Read) :-
@@ -133,8 +133,8 @@ clear_band(Read) :-
 is_cracked(_, Read) :-
     Read.get(cracked_knot) >= 0.3,
     !.
-is_cracked(Type, Read) :-
-    Type \== encased_knot,
+is_cracked(_, Read) :-
+    Read.get(rim_share, 0) =< 0.5,
     Read.check_depth >= 0.5,
     Read.check_length >= max(6, 3 * Read.check_breadth).
 
@@ -147,14 +147,15 @@ crack_breadth(Edges, Gap, Depth, Breadth) :-
     ;   Breadth is max(0.1, Gap)
     ).
 
-%!  colour_candidates(-Candidates:list(dict)) is det.
+%!  with_patches(+Blobs:list(dict), -Candidates:list(dict)) is det.
 %
-%   Patches that may be blue stain or the bark of wane. Each has the measure `bluish` or `dark_margin`.
+%   Add the patches that may be blue stain or the bark of wane, each with the measure `bluish` or
+%   `dark_margin`. This changes the current image.
 
-colour_candidates(Candidates) :-
-    findall(Candidate, colour_candidate(Candidate), Candidates).
+with_patches(Blobs, Candidates) :-
+    findall(Patch, patch(Patch), Candidates, Blobs).
 
-colour_candidate(Signed) :-
+patch(Signed) :-
     patches(Sign),
     ip(mask_regions(strip, patches)),
     ip(measure_regions(strip, patches, Candidates)),

@@ -23,7 +23,7 @@ reading(void_size,    "the widest gap in a knot").
 reading(outline_width,   "extent across, between the steepest rises in tone").
 reading(outline_length,  "extent along, between the steepest rises in tone").
 reading(outline_rise,    "the step in tone that two thirds of its edge reach").
-reading(outline_scatter, "how far its edge jumps from one ray to the next, on average").
+reading(outline_scatter, "how far a point of its edge strays from its neighbours, on average").
 reading(rim_share,       "the share of its edge that is as dark as bark").
 reading(ring_share,      "the share of its edge where that is a line, darker than the wood within").
 reading(void_width,      "the widest black circle within it").

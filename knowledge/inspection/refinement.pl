@@ -10,7 +10,7 @@ These clauses serve every recipe. The measures that they test are listed in read
 % Patches found by colour. Stain runs with the grain; grime from a roller runs across it, and is grey.
 
 type(blue_stain, 'bluer and darker than the wood, along the grain') if
-    bluish =:= 1, length >= 45, length >= 2 * width, area >= 250, tone < 0.95.
+    bluish =:= 1, length >= 45, length >= 2 * width, area >= 250, tone < 0.9.
 type(wane, 'a long, dark band on the edge') if
     dark_margin =:= 1, length >= 60, length >= 6 * width, area / length >= 3, contrast < 0.6.
 dismiss('a tint, too small or faint for stain') if
@@ -25,6 +25,10 @@ refine(blue_stain, surface_mark, 'dirt: a band across the grain') if
 
 % Knots
 
+refine(encased_knot, hole, 'black from side to side') if
+    void_width > 0.7 * min(outline_width, outline_length), void_width > 3.
+refine(encased_knot, sound_knot, 'a crisp edge, with bark round less than half of it') if
+    encasement =< 0.5, outline_width >= 8.
 refine(sound_knot, encased_knot, 'a ring of bark round more than half of it') if
     ring_share > 0.6, outline_width >= 8.
 refine(sound_knot, spike_knot, 'cut along the branch: long, and across the grain') if
@@ -34,6 +38,8 @@ refine(sound_knot, partly_encased_knot, 'a ring of bark round part of it') if
 
 % Cracks and resin
 
+refine(resin_pocket, check, 'too long and thin for a pocket, and black') if
+    line_breadth < 3, length > 25 * line_breadth, line_floor < 0.4.
 refine(check, split, 'an open crack that reaches the end') if
     end_distance < 3, length > 20, true_breadth >= 0.5.
 refine(resin_pocket, resin_streak, 'resin in the wood, with no dark cavity') if
@@ -55,7 +61,14 @@ merge('parts of one stain') if
 merge('parts of one wane') if
     type = wane, other(type) = wane, gap_along < 10, gap_across < 0.
 absorb('the bark of the wane') if
-    type = wane, dark_margin =:= 1, other(type) in [resin_pocket, pith, check, blue_stain, review], inside > 0.6.
+    type = wane, dark_margin =:= 1, \+ other(type) = dismissed, inside > 0.6.
 absorb('a darker part of the stain') if
-    type = blue_stain, other(type) in [resin_pocket, pith, sound_knot, review], inside > 0.6,
+    type = blue_stain, other(type) in [resin_pocket, pith, sound_knot, encased_knot, review], inside > 0.5,
     other(blueness) / other(redness) > 1.15.
+
+% A detector may change its mind along one line.
+
+merge('one unbroken line, of one breadth and tone') if
+    type in [check, resin_pocket, pith], other(type) in [check, resin_pocket, pith],
+    gap_along < 1.5, gap_across < -0.5 * min(breadth, other(breadth)),
+    abs(line_breadth - other(line_breadth)) < 0.35 * line_breadth, abs(line_floor - other(line_floor)) < 0.12.

@@ -26,7 +26,8 @@ measure_strip(Candidates) :-
     margins(Margins),
     ip(threshold_feature_areas(areas, FeatureAreas, Margins, 30)),
     ip(trim_blobs(tones, 0.25)),
-    mask_candidates(Candidates).
+    mask_candidates(Blobs),
+    with_patches(Blobs, Candidates).
 
 %!  survey_strip(-Survey) is det.
 survey_strip(Survey) :-
@@ -60,4 +61,4 @@ finish_board(Board, Candidates, Findings) :-
 
 %!  looks_for(-Types) is det.
 looks_for([sound_knot, partly_encased_knot, encased_knot, spike_knot, hole, pith, resin_pocket, resin_streak,
-           check, split, wane]).
+           check, split, wane, blue_stain]).

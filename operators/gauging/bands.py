@@ -11,7 +11,8 @@ from pip_shell.operators.signature import Positive, Share, Stored
 from pip_shell.operators.strip import Strip
 
 CELL_MM = (2.2, 5.5)
-LEAST_CELLS = np.ones((5, 1), np.uint8)
+LEAST_CELLS = np.ones((7, 1), np.uint8)
+FRINGE_CELLS = np.ones((1, 3), np.uint8)
 PROBE_MM = 2.0
 
 
@@ -19,7 +20,7 @@ PROBE_MM = 2.0
 def bluish_patches(strip: Stored[Strip], ratio: Positive, darkest: Share) -> Image | None:
     """White where blue over red is `Ratio` times the clear wood's, and the tone lies from `Darkest` to 1.
 
-    Fails if there is no such patch about 25 mm long, or the picture is grey.
+    Fails if there is no such patch about 40 mm long, or the picture is grey.
 
     ?- as_strip(0.5, strip), ignore(bluish_patches(strip, 1.15, 0.45)).
     """
@@ -36,7 +37,7 @@ def bluish_patches(strip: Stored[Strip], ratio: Positive, darkest: Share) -> Ima
     )
     found = ((blue > ratio * red) & (green > darkest) & (green < 1)).view(np.uint8)
     on_board = cv2.erode(
-        cv2.resize(strip.on_board, cells, interpolation=cv2.INTER_NEAREST_EXACT), LEAST_CELLS[:2].T
+        cv2.resize(strip.on_board, cells, interpolation=cv2.INTER_NEAREST_EXACT), FRINGE_CELLS
     )
     found = cv2.morphologyEx(found & on_board, cv2.MORPH_OPEN, LEAST_CELLS)
     if not found.any():

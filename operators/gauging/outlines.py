@@ -1,5 +1,6 @@
 """The size of a roundish thing from its edge, and the rim and void within it."""
 
+import math
 from typing import NamedTuple
 
 import cv2
@@ -17,24 +18,34 @@ STEP_MM = 0.25
 OFFSETS_MM = np.arange(-6, 4, STEP_MM, dtype=np.float32)
 """Where each ray is sampled, from the outline that the detector drew."""
 INNERMOST = 0.5
-RIM_STEPS = np.arange(-7, 0)
-BODY_STEPS = np.arange(-12, -6)
+"""An edge is not looked for further in than this share of the way to the middle."""
+INWARD_STEPS = -np.arange(1, 13)
+RIM_STEPS = 7
 FAINT = 0.15
 RING_RATIO = 0.8
-_TURNS = np.linspace(0, 2 * np.pi, 48, endpoint=False)
-_CIRCLE = np.array([np.cos(_TURNS), np.sin(_TURNS)])
-_RAYS = np.arange(len(_TURNS))
+_RAYS = np.arange(48)
+_COSINES, _SINES = (wave(_RAYS * 2 * np.pi / len(_RAYS)) for wave in (np.cos, np.sin))
 _NEIGHBOURS = (_RAYS[:, None] + np.arange(-2, 3)) % len(_RAYS)
-_SHARES = np.linspace(0, 1, 64, dtype=np.float32)
+_SHARES = np.linspace(0, 1.5, 24)
 _RISE = np.array([[-1, -1, -1, -0.7, 0, 0.7, 1, 1, 1]], np.float32) / 3.7
 
 
+class Fan(NamedTuple):
+    """Rays that leave the detector's outline. Points are complex: x + iy, in millimetres."""
+
+    starts: Array
+    normals: Array
+    depths: Array
+    """How far the region's ellipse reaches from its middle along each normal."""
+    drawn: Array
+    """How far out the detector's outline lies, as a share of the ellipse."""
+
+
 class Edge(NamedTuple):
-    """Where each of a fan of rays leaves a region."""
+    """What each ray meets."""
 
     points: Array
-    """x and y, in millimetres from the patch's corner."""
-    offsets: Array
+    beyond_oval: Array
     rise: Array
     """How much lighter it is outside than inside."""
     rim: Array
@@ -57,72 +68,75 @@ def gauge_outline(
     """Gauge a knot or hole in millimetres, by where the tone rises most along rays out of it.
 
     `outline_width` and `outline_length` are its extents across and along. `outline_rise` is the step in
-    tone that two thirds of the edge reach, and `outline_scatter` the mean jump from one ray to the next.
+    tone that two thirds of the edge reach, and `outline_scatter` how far a point strays from its neighbours.
     `rim_share` is the share of the edge with a tone under `Bark` just inside it; `ring_share` is the share
     where that is also a line, darker than the wood within. `void_width` is the widest circle darker than `Void`.
 
     ?- as_strip(0.5, strip), threshold, mask_regions(strip, regions), gauge_outline(strip, regions, 1, 0.25, 0.5, 0.15, Readings).
     """
     patch = Patch.of(strip, regions, number, MARGIN_MM, finest_mm)
-    if (edge := _edge(patch)) is None:
+    if not ((fan := _fan(patch)) and (edge := _edge(patch, fan)).is_free.any()):
         return None
-    width, length = np.ptp(edge.points, axis=1)
+    across, along, beyond = edge.points.real, edge.points.imag, edge.beyond_oval
     rim, body = edge.rim[edge.is_free], edge.body[edge.is_free]
     return rounded(
-        outline_width=width,
-        outline_length=length,
+        outline_width=across.max() - across.min(),
+        outline_length=along.max() - along.min(),
         outline_rise=quantile(edge.rise[edge.is_free], 1 / 3),
-        outline_scatter=np.abs(np.diff(edge.offsets)).mean(),
+        outline_scatter=np.abs((beyond[:-2] + beyond[2:]) / 2 - beyond[1:-1]).sum() / (len(beyond) - 2),
         rim_share=np.count_nonzero(rim < bark) / len(rim),
         ring_share=np.count_nonzero(rim < np.minimum(bark, RING_RATIO * body)) / len(rim),
         void_width=_widest_circle((patch.tones < void) & (patch.mask > 0), patch),
     )
 
 
-def _edge(patch: Patch) -> Edge | None:
+def _fan(patch: Patch) -> Fan | None:
+    """Rays from evenly spaced points of the region's own ellipse, so that a long one gets some at its tips."""
     moments = cv2.moments(patch.mask, binaryImage=True)
     if not (count := moments["m00"]):
         return None
-    scale = np.array(patch.scale)[:, None]
-    centre = (np.array([[moments["m10"]], [moments["m01"]]]) / count + 0.5) * scale
-    spread = np.array([[moments["mu20"], moments["mu11"]], [moments["mu11"], moments["mu02"]]]) / count
-    # Rays to evenly spaced points of the region's own ellipse, so that a long one gets some at its tips.
-    spokes = 2 * scale * (np.linalg.cholesky(spread + np.eye(2) / 12) @ _CIRCLE)
-    lengths = np.hypot(*spokes)
-    heading = spokes / lengths
+    x, y = patch.scale
+    centre = complex((moments["m10"] / count + 0.5) * x, (moments["m01"] / count + 0.5) * y)
+    # The Cholesky factor of its covariance, in which a pixel has a variance of its own.
+    wide = math.sqrt(moments["mu20"] / count + 1 / 12)
+    skew = moments["mu11"] / count / wide
+    tall = math.sqrt(moments["mu02"] / count + 1 / 12 - skew**2)
+    cosine, sine = 2 * complex(wide * x, skew * y), 2j * tall * y
+    spokes, tangents = cosine * _COSINES + sine * _SINES, sine * _COSINES - cosine * _SINES
+    normals = -1j * tangents / np.abs(tangents)
+    inside = _sample(patch.mask, centre + spokes[:, None] * _SHARES, patch, 0)
+    drawn = inside.sum(axis=1) * (_SHARES[1] / 255)
+    return Fan(centre + spokes * drawn, normals, (spokes * normals.conj()).real, drawn)
 
-    def sample(pixels: Array, radii: Array, beyond: float) -> Array:
-        x, y = ((centre[..., None] + heading[..., None] * radii) / scale[..., None] - 0.5).astype(np.float32)
-        return cv2.remap(pixels, x, y, cv2.INTER_LINEAR, None, cv2.BORDER_CONSTANT, (beyond,))
 
-    inside = sample(patch.mask, 1.6 * lengths[:, None] * _SHARES, 0) > 127
-    drawn = 1.6 * lengths * inside.sum(axis=1) / len(_SHARES)
-    radii = np.maximum(drawn[:, None] + OFFSETS_MM, 0)
-    tones = sample(patch.tones, radii, 1)
+def _edge(patch: Patch, fan: Fan) -> Edge:
+    tones = _sample(patch.tones, fan.starts[:, None] + fan.normals[:, None] * OFFSETS_MM, patch, 1)
     rise = cv2.filter2D(tones, -1, _RISE, borderType=cv2.BORDER_REPLICATE)
-    steepest = np.where(radii >= INNERMOST * drawn[:, None], rise, -np.inf).argmax(axis=1)
+    rise[OFFSETS_MM < (-INNERMOST * fan.drawn * fan.depths)[:, None]] = -1
+    steepest = rise.argmax(axis=1)
     agreed = np.sort(steepest[_NEIGHBOURS], axis=1)[:, 2]
     steepest = np.where(np.abs(steepest - agreed) > 3, agreed, steepest)
+    rises = rise[_RAYS, steepest]
     # Where the edge fades, a growth ring would be taken for it: there it follows the detector's outline.
-    is_clear = rise[_RAYS, steepest] >= min(quantile(rise[_RAYS, steepest], 0.75) / 2, FAINT)
-    steepest = np.where(is_clear, steepest, int(quantile(steepest[is_clear], 0.5)))
-    radius = radii[_RAYS, steepest]
-    is_free = sample(patch.off_board, radius[:, None] + 1, 255)[:, 0] == 0
-    rim, body = (
-        tones[_RAYS[:, None], np.maximum(steepest[:, None] + steps, 0)] for steps in (RIM_STEPS, BODY_STEPS)
+    if (is_faint := rises < min(max(quantile(rises, 0.75), 0) / 2, FAINT)).any() and not is_faint.all():
+        steepest[is_faint] = quantile(steepest[~is_faint], 0.5)
+    offsets = OFFSETS_MM[steepest]
+    points = fan.starts + fan.normals * offsets
+    inward = tones[_RAYS[:, None], np.maximum(steepest[:, None] + INWARD_STEPS, 0)]
+    return Edge(
+        points=points,
+        beyond_oval=(fan.drawn - 1) * fan.depths + offsets,
+        rise=rises,
+        rim=inward[:, :RIM_STEPS].min(axis=1),
+        body=inward[:, RIM_STEPS:].max(axis=1),
+        is_free=_sample(patch.off_board, (points + fan.normals)[:, None], patch, 255)[:, 0] == 0,
     )
-    return (
-        Edge(
-            centre + heading * radius,
-            OFFSETS_MM[steepest],
-            rise[_RAYS, steepest],
-            rim.min(axis=1),
-            body.max(axis=1),
-            is_free,
-        )
-        if is_free.any()
-        else None
-    )
+
+
+def _sample(pixels: Array, points: Array, patch: Patch, beyond: float) -> Array:
+    x = (points.real / patch.scale.x - 0.5).astype(np.float32)
+    y = (points.imag / patch.scale.y - 0.5).astype(np.float32)
+    return cv2.remap(pixels, x, y, cv2.INTER_LINEAR, None, cv2.BORDER_CONSTANT, (beyond,))
 
 
 def _widest_circle(flags: Array, patch: Patch) -> float:
