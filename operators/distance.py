@@ -109,7 +109,7 @@ def _distances(first: Binary, second: Binary, scale: Scale | None) -> Array:
 def least_distance(current: Binary, alternate: Binary, scale: Scale | None) -> float:
     """The distance between the nearest white pixels of the two images; 0 if they overlap.
 
-    ?- threshold, store, biggest_blob, store(first), recall, biggest_blob(2), recall(first), least_distance(D).
+    ?- threshold, store, big(1), store(first), recall, big(2), recall(first), least_distance(Gap).
     """
     return float(_distances(current, alternate, scale).min())
 

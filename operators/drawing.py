@@ -23,7 +23,8 @@ from pip_shell.operators.image import WHITE, Binary, Colour, Image, Kind
 from pip_shell.operators.registry import operator
 from pip_shell.operators.signature import Level, Share, Stored
 
-Ink = Level | Rgb
+# A list, since msgspec crashes on a union of a bounded number and a tuple.
+Ink = Level | Annotated[list[Level], Meta(min_length=3, max_length=3)]
 Pen = Annotated[int, Meta(ge=1, le=1000)]
 Reach = Annotated[float, Meta(ge=0, le=30_000)]
 Points = Annotated[list[tuple[Coordinate, Coordinate]], Meta(min_length=1)]
@@ -31,12 +32,12 @@ Points = Annotated[list[tuple[Coordinate, Coordinate]], Meta(min_length=1)]
 
 def _drawn(image: Image, ink: Ink, draw: Callable[[Array, tuple[int, ...]], object]) -> Image:
     """The image becomes grey or colour if the ink needs it."""
-    if isinstance(ink, tuple) or image.kind is Kind.COLOUR:
+    if isinstance(ink, list) or image.kind is Kind.COLOUR:
         kind = Kind.COLOUR
     else:
         kind = Kind.BINARY if image.kind is Kind.BINARY and ink in (0, WHITE) else Kind.GREY
     canvas = image.as_kind(kind).copy()
-    draw(canvas, ink if isinstance(ink, tuple) else (ink,) * 3)
+    draw(canvas, tuple(ink) if isinstance(ink, list) else (ink,) * 3)
     return image.with_pixels(canvas, kind)
 
 

@@ -130,7 +130,7 @@ def _curvatures(image: Image, sigma: float) -> tuple[Array, Array]:
 
 @operator()
 def ridge_strength(image: Image, sigma: Sigma = 2, tone: Literal["dark", "light"] = "dark") -> Float:
-    """How much each pixel lies on a dark or light line about twice Sigma wide: the Hessian's larger curvature.
+    """How much each pixel lies on a dark or light line about twice Sigma wide, from the Hessian.
 
     ?- ridge_strength(1.5, dark).
     """

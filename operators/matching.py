@@ -5,7 +5,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from pip_shell.operators._support import Array, Most, Radius, real, require_same_size, window
+from pip_shell.operators._support import Array, Most, Radius, Value, real, require_same_size, window
 from pip_shell.operators.blobs import labelled
 from pip_shell.operators.histogram import Point
 from pip_shell.operators.image import Float, Image
@@ -36,7 +36,7 @@ def peaks(values: Array, radius: int, least: float, most: int) -> list[Peak]:
 
 
 @operator()
-def find_peaks(image: Image, radius: Radius, least: float, most: Most = 1000) -> list[Peak]:
+def find_peaks(image: Image, radius: Radius, least: Value, most: Most = 1000) -> list[Peak]:
     """The pixels of level Least or more that nothing within Radius exceeds, highest first.
 
     Each is a dict of `x`, `y` and `level`. A flat top gives one peak.

@@ -27,7 +27,7 @@ def _sampled(image: Image, pixels: Array, x: float, y: float, radii: Array, angl
 
 @operator()
 def to_polar(image: Image, x: Coordinate, y: Coordinate, radius: Reach, angles: Angles = 360) -> Image:
-    """Unroll the disc round a point: a row an angle and a column a pixel of radius. Rings become upright lines.
+    """Unroll the disc round a point: a row an angle, a column a pixel of radius. Rings become lines.
 
     ?- image_middle(X, Y), to_polar(X, Y, 30).
     """

@@ -51,7 +51,7 @@ def each_region(labels: Labels) -> Iterator[tuple[int, Window, Binary]]:
             yield number, box, (labels[box] == number).view(np.uint8) * np.uint8(WHITE)
 
 
-def _measured(number: int, box: Window, mask: Binary, scale: Scale | None) -> Blob:
+def measure_region(number: int, box: Window, mask: Binary, scale: Scale | None) -> Blob:
     rows, columns = box
     x, y = shape.centroid(mask)
     width, length = shape.feret_diameters(mask, scale)
@@ -81,7 +81,7 @@ def measure_blobs(image: Image) -> list[Blob]:
 
     ?- threshold, measure_blobs(Blobs).
     """
-    return [_measured(*region, image.scale) for region in each_region(labels_of(image))]
+    return [measure_region(*region, image.scale) for region in each_region(labels_of(image))]
 
 
 def _means(labels: Labels, values: Array) -> tuple[Array, Array]:
@@ -123,7 +123,7 @@ def blob_hulls(image: Image) -> Binary:
 
 
 @operator(family="blobs")
-def fill_round_holes(binary: Binary, solidity: Share = 0.8) -> Binary:
+def fill_round_holes(binary: Binary, solidity: Share = 0.85) -> Binary:
     """Fill the holes that are at least so solid, such as highlights, but not the gaps among touching objects.
 
     ?- threshold, fill_round_holes.

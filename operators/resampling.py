@@ -67,7 +67,12 @@ def resize(image: Image, width: Side, height: Side) -> Image:
         pixels = cv2.resize(image.pixels, (width, height), interpolation=cv2.INTER_NEAREST_EXACT)
     else:
         shrunk = (min(width, image.width), min(height, image.height))
-        pixels = cv2.resize(cv2.resize(image.pixels, shrunk, interpolation=cv2.INTER_AREA), (width, height))
+        parts = cv2.split(image.pixels) if image.kind is Kind.FLOAT else [image.pixels]  # 4 channels at most
+        resized = [
+            cv2.resize(cv2.resize(part, shrunk, interpolation=cv2.INTER_AREA), (width, height))
+            for part in parts
+        ]
+        pixels = resized[0] if len(parts) == 1 else cv2.merge(resized)
     scale = image.scale and Scale(image.scale.x / x, image.scale.y / y)
     return Image(pixels, image.kind, scale, (image.origin[0] * x, image.origin[1] * y))
 

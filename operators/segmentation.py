@@ -1,12 +1,22 @@
 """Dividing a picture into regions: watersheds, region growing and superpixels."""
 
+from functools import reduce
 from typing import Annotated
 
 import cv2
 import numpy as np
 from msgspec import Meta
 
-from pip_shell.operators._support import UNSCALED, Array, Coordinate, eight_bit, plane, require_same_size
+from pip_shell.operators._support import (
+    UNSCALED,
+    Array,
+    Coordinate,
+    eight_bit,
+    plane,
+    require_same_size,
+    to_levels,
+    window,
+)
 from pip_shell.operators.blobs import labelled
 from pip_shell.operators.distance import distance_map, nearest_white
 from pip_shell.operators.histogram import pixel_at
@@ -74,16 +84,24 @@ def _parts(blob: Binary, scale: Scale, neck: float) -> Array:
 def find_foreground(image: Image, tolerance: Level | None = None) -> Binary:
     """White where some channel differs by more than Tolerance from the median colour of the border.
 
-    Without Tolerance, it is set from the noise along the border, and is at least 20.
+    Without Tolerance, it is set from the noise along the border, and is at least 20. A blurred edge is
+    then placed halfway up its slope, so that objects keep their size.
 
     ?- find_foreground.
     """
     pixels = np.atleast_3d(eight_bit(image))
     border = np.concatenate([pixels[0], pixels[-1], pixels[:, 0], pixels[:, -1]])
-    ground = np.median(border, axis=0)
-    reach = max(20, 4 * np.median(abs(border - ground).max(axis=1))) if tolerance is None else tolerance
-    low, high = np.ceil(ground - reach).tolist(), np.floor(ground + reach).tolist()
-    return ~cv2.inRange(pixels, tuple(low), tuple(high))
+    ground = np.rint(np.median(border, axis=0))
+    channels = zip(cv2.split(pixels), ground, strict=True)
+    apart = reduce(
+        np.maximum, (cv2.LUT(one, to_levels(abs(np.arange(256) - level))) for one, level in channels)
+    )
+    if tolerance is not None:
+        return np.asarray(apart > tolerance)
+    reach = max(20, 4 * int(np.median(abs(border - ground).max(axis=1))))
+    near = np.ones(window(2), np.uint8)
+    halo = (cv2.erode(apart, near) <= reach) & (apart < cv2.dilate(apart, near) // 2)
+    return np.asarray((apart > reach) & ~halo)
 
 
 @operator()

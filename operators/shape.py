@@ -93,24 +93,23 @@ def white_area(binary: Binary, scale: Scale | None) -> float:
 
 @operator()
 def perimeter(binary: Binary, scale: Scale | None) -> float:
-    """The length of all outlines, those of holes too, by Crofton's formula in four directions.
+    """The length of all outlines, those of holes too, by Crofton's formula, good to a few per cent.
 
     ?- threshold, biggest_blob, perimeter(Length).
     """
     x, y = scale or UNSCALED
-    padded, slant = np.pad(binary, 1), math.atan2(y, x)
-    across, down, falling, rising = (
-        cv2.countNonZero(first ^ second)
-        for first, second in (
-            (padded[:, 1:], padded[:, :-1]),
-            (padded[1:], padded[:-1]),
-            (padded[1:, 1:], padded[:-1, :-1]),
-            (padded[1:, :-1], padded[:-1, 1:]),
-        )
+    # Oblong pixels crowd the diagonals towards one axis, so steps nearer to 45 degrees are added.
+    wide, tall = min(max(round(y / x), 1), 8), min(max(round(x / y), 1), 8)
+    steps = sorted(
+        {(1, 0), (0, 1), (1, 1), (-1, 1), (wide, tall), (-wide, tall)}, key=lambda s: math.atan2(s[1], s[0])
     )
-    # Crossings, times the spacing of that direction's lines, times the angle that it stands for.
-    diagonal = (falling + rising) * x * y / math.hypot(x, y) * math.pi / 4
-    return (across * y * slant + down * x * (math.pi / 2 - slant) + diagonal) / 2
+    angles = np.array([math.atan2(down * y, right * x) for right, down in steps])
+    sectors = (np.roll(angles, -1) - np.roll(angles, 1)) % math.pi / 2
+    padded, length = np.pad(binary, max(wide, tall)), 0.0
+    for (right, down), sector in zip(steps, sectors, strict=True):
+        crossings = cv2.countNonZero(padded ^ np.roll(padded, (down, right), axis=(0, 1)))
+        length += crossings * x * y / math.hypot(right * x, down * y) * float(sector) / 2
+    return length
 
 
 @operator()

@@ -36,7 +36,7 @@ def local_deviation(image: Image, radius: Radius = 2) -> Float:
 
     ?- local_deviation(3).
     """
-    return cv2.sqrt(local_moments(plane(image), radius)[1])
+    return cv2.sqrt(local_moments(plane(image, labels=False), radius)[1])
 
 
 @operator()

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from msgspec import Meta
 
-from pip_shell.operators._support import Percent, Radius, plane, real, to_levels, window
+from pip_shell.operators._support import Percent, Radius, Value, plane, real, to_levels, window
 from pip_shell.operators.blobs import touched_blobs
 from pip_shell.operators.filters import MIRROR, local_moments
 from pip_shell.operators.histogram import level_counts
@@ -16,7 +16,7 @@ from pip_shell.operators.signature import Share
 
 
 @operator("thr")
-def threshold(image: Image, low: float = 128, high: float | None = None) -> Binary:
+def threshold(image: Image, low: Value = 128, high: Value | None = None) -> Binary:
     """White where Low =< level =< High. Without High there is no upper limit, which for grey is 255.
 
     ?- threshold(100, 255).
@@ -106,7 +106,7 @@ def threshold_classes(grey: Grey, classes: Annotated[int, Meta(ge=2, le=4)] = 3)
 
 
 @operator()
-def threshold_local(image: Image, radius: Radius = 15, margin: float = 0) -> Binary:
+def threshold_local(image: Image, radius: Radius = 15, margin: Value = 0) -> Binary:
     """White where a level exceeds the mean of its neighbourhood by more than Margin.
 
     ?- threshold_local(15, 5).
@@ -126,7 +126,7 @@ def threshold_sauvola(grey: Grey, radius: Radius = 7, weight: Share = 0.2) -> Bi
 
 
 @operator()
-def threshold_hysteresis(image: Image, low: float, high: float) -> Binary:
+def threshold_hysteresis(image: Image, low: Value, high: Value) -> Binary:
     """The blobs at or above Low that reach High somewhere.
 
     ?- threshold_hysteresis(100, 180).

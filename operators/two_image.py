@@ -6,7 +6,16 @@ The two must be the same size. Grey is widened to colour, and either to float, t
 import cv2
 import numpy as np
 
-from pip_shell.operators._support import Array, eight_bit, like, real, require_same_size, to_levels, tones
+from pip_shell.operators._support import (
+    Array,
+    Value,
+    eight_bit,
+    like,
+    real,
+    require_same_size,
+    to_levels,
+    tones,
+)
 from pip_shell.operators.image import WHITE, Binary, Image, Kind
 from pip_shell.operators.registry import operator
 from pip_shell.operators.signature import Share
@@ -138,7 +147,7 @@ def apply_mask(mask: Binary, alternate: Image) -> Image:
 
 
 @operator()
-def lighter_than(current: Image, alternate: Image, margin: float = 0) -> Binary:
+def lighter_than(current: Image, alternate: Image, margin: Value = 0) -> Binary:
     """White where the current image exceeds the alternate by more than Margin.
 
     ?- gaussian_blur(5), lighter_than(10).
