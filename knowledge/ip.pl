@@ -4,18 +4,19 @@
             (•)/2,
             eab/1,
             for_each_blob/1,
+            keeping_images/1,
             op(900, fy, #),
             op(950, xfy, •)
           ]).
 
 /** <module> Image operators from Prolog
 
-ip/1 is the one door to Python. Backtracking does not undo an operator.
+ip/1 is the one door to Python. Backtracking does not undo an operator, but see reversibly/1.
 */
 
 :- use_module(library(error)).
 
-:- meta_predicate ip(:), #(:), •(+, 0), eab(0), for_each_blob(0).
+:- meta_predicate ip(:), #(:), •(+, 0), eab(0), for_each_blob(0), keeping_images(0).
 
 %!  ip(:Command) is semidet.
 %
@@ -31,11 +32,17 @@ ip(Qualified) :-
     ->  instantiation_error(Command)
     ;   control(Command)
     ->  control(Command, Module)
-    ;   must_be(callable, Command),
-        Command =.. [Name|Arguments],
-        python:run_operator(Name, Arguments, Outputs),
-        once(append(_, Outputs, Arguments))
+    ;   nb_current(ip_wrapper, Wrapper),        % set by reversibly/1
+        Wrapper \== none
+    ->  call(Wrapper, ip:run(Command))
+    ;   run(Command)
     ).
+
+run(Command) :-
+    must_be(callable, Command),
+    Command =.. [Name|Arguments],
+    python:run_operator(Name, Arguments, Outputs),
+    once(append(_, Outputs, Arguments)).
 
 control(eab(_)).
 control(for_each_blob(_)).
@@ -59,7 +66,15 @@ control(Times • Goal, Module)        :- Times • Module:Goal.
 Times • Goal :-
     Count is Times,
     must_be(nonneg, Count),
-    forall(between(1, Count, _), Goal).
+    repeated(Count, Goal).
+
+% Not forall/2, whose backtracking would undo each round under reversibly/1.
+repeated(0, _) :- !.
+repeated(Count, Goal) :-
+    copy_term(Goal, Fresh),
+    once(Fresh),
+    Left is Count - 1,
+    repeated(Left, Goal).
 
 %!  for_each_blob(:Goal) is semidet.
 %!  eab(:Goal) is semidet.
@@ -69,15 +84,24 @@ Times • Goal :-
 
 for_each_blob(Goal) :-
     gensym('$blobs', Blobs),
-    gensym('$images', Images),
-    ip(number_blobs(Blobs, Count)),
     setup_call_cleanup(
-        ip(save_images(Images)),
-        forall(between(1, Count, Number), ( ip(isolate_blob(Blobs, Number)), Goal )),
-        ( ip(restore_images(Images)), ip(forget(Images)), ip(forget(Blobs)) )).
+        ip(number_blobs(Blobs, Count)),
+        keeping_images(forall(between(1, Count, Number), ( ip(isolate_blob(Blobs, Number)), Goal ))),
+        ip(forget(Blobs))).
 
 eab(Goal) :-
     for_each_blob(Goal).
+
+%!  keeping_images(:Goal) is semidet.
+%
+%   Goal holds, once, and however it ends the current and alternate images are put back.
+
+keeping_images(Goal) :-
+    gensym('$images', Images),
+    setup_call_cleanup(
+        ip(save_images(Images)),
+        ( Goal -> ip(restore_images(Images)) ),
+        ( run(restore_images(Images)), run(forget(Images)) )).
 
 :- multifile prolog:message//1.
 

@@ -4,6 +4,7 @@
 /** <module> Operators as bare predicates
 
 Once this is loaded, `thr(100)` means `ip(thr(100))` in every module that has no thr/1 of its own.
+The vocabulary of scenes is there in the same way.
 */
 
 %!  declare_operators is det.
@@ -24,3 +25,5 @@ declare(Name, Arity) :-
 :- set_module(operators:base(system)),
    add_import_module(user, operators, start),
    declare_operators.
+
+:- operators:use_module(knowledge(scene/scene)).

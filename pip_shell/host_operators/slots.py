@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from pip_shell.operators.image import Image
 from pip_shell.operators.registry import operator
-from pip_shell.operators.signature import Stored
+from pip_shell.operators.signature import Count, Stored
 from pip_shell.workspace import Workspace
 
 DEFAULT_SLOT = "default"
@@ -71,3 +71,26 @@ def restore_images(workspace: Workspace, images: Stored[ImagePair]) -> None:
     ?- save_images(before), negate, restore_images(before).
     """
     workspace.current, workspace.alternate = images.current, images.alternate
+
+
+@operator(family="workspace")
+def save_step(workspace: Workspace, slot: str, number: Count) -> None:
+    """Keep both images as one step of a series, dropping any later steps. `reversibly/1` is built on it.
+
+    ?- save_step(trail, 0), negate, save_step(trail, 1), restore_step(trail, 0).
+    """
+    earlier = workspace.recall(slot) if number else ()
+    if not isinstance(earlier, tuple) or number > len(earlier):
+        raise ValueError(f"the slot {slot} holds no step {number - 1}")
+    workspace.slots[slot] = (*earlier[:number], ImagePair(workspace.current, workspace.alternate))
+
+
+@operator(family="workspace")
+def restore_step(workspace: Workspace, steps: Stored[tuple[ImagePair, ...]], number: Count) -> None:
+    """Put back both images as `save_step` kept them.
+
+    ?- save_step(trail, 0), negate, restore_step(trail, 0).
+    """
+    if not isinstance(steps, tuple) or number >= len(steps):
+        raise ValueError(f"that slot holds no step {number}")
+    restore_images(workspace, steps[number])
