@@ -1,0 +1,87 @@
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from pip_shell.commands._options import PictureOptions
+from pip_shell.errors import BoardError, PipError
+from pip_shell.output.formats import Format
+
+
+def command(
+    pictures: Annotated[
+        list[Path], typer.Argument(metavar="PICTURE...", help="Pictures, or folders of them.")
+    ],
+    rules: Annotated[Path, typer.Option(metavar="FILE.pl", help="The classes, grades and limits.")],
+    pixel_mm: Annotated[
+        str | None,
+        typer.Option(metavar="XxY", help="Millimetres a pixel; one number if square. Sizes need it."),
+    ] = None,
+    format: Annotated[Format, typer.Option(help="How to print the results.")] = Format.TABLE,
+    recipe: Annotated[
+        str, typer.Option(metavar="GOAL", help="A goal that turns the picture into blobs or regions.")
+    ] = "touching_objects",
+    load: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="FILE", help="A program (.pl) or operators (.py) for the recipe."),
+    ] = None,
+    marked: Annotated[
+        Path | None, typer.Option(metavar="FOLDER", help="Write each picture there with its objects marked.")
+    ] = None,
+) -> None:
+    """Separate the objects in pictures, touching ones too, and give each a class, a grade and the reason."""
+    from pip_shell.bridge.errors import PrologError
+    from pip_shell.files.pictures import read_picture, write_picture
+    from pip_shell.operators.image import Scale
+    from pip_shell.sorting import rows
+    from pip_shell.sorting.sorter import Sorter
+
+    sides = PictureOptions(pixel_mm=pixel_mm).camera().pixel_mm
+    sorter = Sorter(rules, Scale(*sides) if sides else None, recipe, load or [])
+    paths, measures = _picture_paths(pictures), list(sorter.units)
+    targets = _marked_paths(paths, marked) if marked else {}
+    records, failed = [], False
+    sys.stdout.write(rows.header(format, measures))
+    for path in paths:
+        try:
+            picture = read_picture(path)
+            items = sorter.sort(picture)
+        except (BoardError, PrologError) as error:
+            records.append(rows.failure(str(path), str(error)))
+            failed = True
+        else:
+            records += [rows.record(str(path), item) for item in items]
+            if marked:
+                write_picture(targets[path], rows.marked(picture, items))
+        if format is not Format.TABLE:  # a table waits, so that its columns line up
+            print(rows.lines(format, records, measures), end="", flush=True)
+            records.clear()
+    sys.stdout.write(rows.lines(format, records, measures))
+    raise typer.Exit(int(failed))
+
+
+def _picture_paths(given: list[Path]) -> list[Path]:
+    from pip_shell.inputs.folders import PICTURE_SUFFIXES, files_in
+
+    paths: list[Path] = []
+    for path in given:
+        found = files_in(path, PICTURE_SUFFIXES) if path.is_dir() else [path]
+        if not found:
+            raise PipError(f"{path}: there are no pictures in this folder")
+        paths += found
+    return paths
+
+
+def _marked_paths(paths: list[Path], folder: Path) -> dict[Path, Path]:
+    from pip_shell.files.text import naming
+
+    targets = {path: folder / f"{path.stem}-sorted.png" for path in paths}
+    if len(set(targets.values())) < len(targets):
+        raise PipError("two pictures have the same name, so their marked copies would too; sort them apart")
+    for target in targets.values():
+        if target.exists():
+            raise PipError(f"{target} exists already; remove it, or name another folder")
+    with naming(folder):
+        folder.mkdir(parents=True, exist_ok=True)
+    return targets

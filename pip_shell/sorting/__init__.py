@@ -1,0 +1,1 @@
+"""Classing and grading things other than boards."""
