@@ -82,13 +82,14 @@ def evidence_regions(
     model: Stored[EvidenceModel],
     families: dict[str, list[str]],
     faintest: Share,
+    level: Share,
 ) -> Stored[Regions]:
-    """The regions of a strip where its evidence maps reach `Faintest`, outlined at half their strength.
+    """The regions of a strip where its evidence maps reach `Faintest`, outlined at `Level` of their strength.
 
     `Families` is a dict of lists of types. Touching regions are parted where their family changes.
-    A region carries its `strength`, and the share of its evidence that each type and family has.
+    A region carries its `strength`, its `purity`, and each type's and family's share of its evidence.
 
-    ?- as_strip(1, s), set_scale(1), load_network(n), evidence(n), evidence_regions(s, n, _{}, 0.5, r).
+    ?- as_strip(1, s), set_scale(1), load_network(n), evidence(n), evidence_regions(s, n, _{}, 0, 1, r).
     """
     types = model.card.types
     if unknown := {name for members in families.values() for name in members} - set(types):
@@ -104,14 +105,10 @@ def evidence_regions(
         within = np.zeros(window.shape[:2], np.uint8)
         within[y - y0 :, x - x0 :][: patch.shape[0], : patch.shape[1]] = patch
         for own in _by_family(window, within, membership):
-            cells = window[own > 0]
-            strength = float(np.sort(cells[:, 0])[len(cells) * 4 // 5])
-            shares = cells[:, 1:].sum(axis=0) / cells[:, 0].sum()
-            values = [strength, *shares.tolist(), *(shares @ membership).tolist()]
-            evidence = dict(zip(("strength", *types, *families), (round(v, 3) for v in values), strict=True))
+            evidence = _evidence_in(window[own > 0], membership, [*types, *families])
             cover = window[..., 0] * np.where(within, own, cv2.dilate(own, _SQUARE)).astype(bool)
             enlarged = cv2.resize(cover, None, fx=cell[0], fy=cell[1], interpolation=cv2.INTER_LINEAR)
-            outline = _white(enlarged > max(strength / 2, faintest))
+            outline = _white(enlarged > max(level * evidence["strength"], faintest))
             regions += _regions_of(outline, round(x0 * cell[0]), round(y0 * cell[1]), strip, evidence)
     return regions
 
@@ -133,6 +130,15 @@ def close_up(
     picture = detail.with_pixels(detail.as_kind(Kind.COLOUR), Kind.COLOUR)
     fitted = cv2.resize(mask, (picture.width, picture.height), interpolation=cv2.INTER_NEAREST_EXACT)
     return CloseUp(picture, picture.with_pixels(fitted, Kind.BINARY))  # type: ignore[arg-type]
+
+
+def _evidence_in(cells: Array, membership: Array, names: list[str]) -> dict[str, float]:
+    shares = cells[:, 1:].sum(axis=0) / cells[:, 0].sum()
+    family_shares = (shares @ membership).tolist()
+    evidence = dict(zip(names, shares.tolist() + family_shares, strict=True))
+    evidence["strength"] = float(np.sort(cells[:, 0])[len(cells) * 4 // 5])
+    evidence["purity"] = max(family_shares, default=1.0)
+    return {name: round(value, 3) for name, value in evidence.items()}
 
 
 def _by_family(window: Array, within: Array, membership: Array) -> Iterator[Array]:

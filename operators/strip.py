@@ -35,6 +35,8 @@ class Strip:
     """From (x, y) pixels of the strip to the box round them in the input pictures."""
     detail: Callable[[Box, float], Image]
     """A box of the strip as the input has it, decoded to about so many millimetres a pixel."""
+    input_scale: Scale | None = None
+    """Of the input pictures, across and along, if `picture` was resampled from them."""
 
     @property
     def scale(self) -> Scale:

@@ -8,7 +8,7 @@ measure_strip(Candidates) :-
     hybrid:find_regions,
     ip(measure_regions(strip, regions, Measured)),
     ip(evidence_channels(network, Channels)),
-    maplist(without([strength, knot|Channels]), Measured, Bare),
+    maplist(without([strength, purity, knot|Channels]), Measured, Bare),
     maplist(recipe:gauged, Bare, Candidates).
 
 without(Names, Candidate, Bare) :-

@@ -1,14 +1,84 @@
 :- module(evidence_heuristics, []).
 :- use_module(clauses).
+:- use_module(readings, []).
 
-/** <module> Heuristics that weigh a network's evidence */
+/** <module> Heuristics that weigh a network's evidence against what was measured
 
-dismiss('weak evidence') if strength < 0.75.
-dismiss('a speck') if known(strength), area < 7.
-type(hole, 'evidence of a hole') if evidence(knot) > 0.4, evidence(hole) > 0.4.
-type(encased_knot, 'evidence of a dead knot') if evidence(knot) > 0.4, evidence(encased_knot) > evidence(sound_knot) + evidence(cracked_knot).
-type(sound_knot, 'evidence of a live knot') if evidence(knot) > 0.4.
-type(check, 'evidence of a crack') if evidence(crack) > 0.4.
-type(resin_pocket, 'evidence of resin') if evidence(resin) > 0.4.
-type(pith, 'evidence of pith') if evidence(pith) > 0.4.
-type(blue_stain, 'evidence of stain') if evidence(blue_stain) > 0.4.
+Evidence alone settles only the plain cases. Where it is weak or divided, the picture has the casting vote.
+The numbers were set on boards that the network was not trained on.
+*/
+
+% ---- Too little to go on
+
+dismiss('next to no evidence') if
+    strength < 0.6.
+dismiss('a speck') if
+    known(strength), area < 6.
+
+% ---- Knots and holes
+
+dismiss('weak evidence of a pin knot') if
+    evidence(knot) > 0.5, strength < 0.8, area < 16.
+dismiss('weak evidence of a knot, and hardly darker than the wood round it') if
+    evidence(knot) > 0.5, strength < 0.76, contrast > 0.88, width < 10.
+dismiss('grey, where a knot is brown: dirt') if
+    evidence(knot) > 0.5, strength < 0.9, redness < 1.0, darkest > 0.4.
+
+type(hole, 'evidence of a hole') if
+    evidence(knot) > 0.5, evidence(hole) > 0.4.
+type(hole, 'some evidence of a hole, and the background shows in it') if
+    evidence(knot) > 0.5, evidence(hole) > 0.15, void > 0.25.
+type(encased_knot, 'strong evidence of a dead knot') if
+    evidence(knot) > 0.5, evidence(encased_knot) > 0.44.
+type(encased_knot, 'some evidence of a dead knot, and black in it') if
+    evidence(knot) > 0.5, evidence(encased_knot) > 0.28, darkest < 0.38.
+type(encased_knot, 'some evidence of a dead knot, and a dark rim') if
+    evidence(knot) > 0.5, evidence(encased_knot) > 0.3, rim_share > 0.7, contrast < 0.66.
+type(sound_knot, 'evidence of a knot, and no sign that it is dead') if
+    evidence(knot) > 0.5.
+
+% A knot's dark heart or rim can pass for a crack, so the gauge and the evidence must bear each other out.
+
+correct(check, unknown, 'the dark line in the knot is too slight for a crack') if
+    known(check), \+ known(crack_within), evidence(cracked_knot) < 0.56,
+    ( evidence(cracked_knot) < 0.34 ; check_depth < 0.3 ; check_length < 5 ),
+    \+ ( check_depth > 0.7, check_length > 8, evidence(encased_knot) < 0.3 ).
+
+% ---- Cracks, resin and pith
+
+dismiss('weak evidence of a short crack') if
+    evidence(crack) > 0.5, strength < 0.9, length < 30.
+dismiss('a growth ring: weak evidence of a crack, and a shallow line') if
+    evidence(crack) > 0.5, strength < 0.86, line_depth < 0.26.
+dismiss('weak evidence of a crack') if
+    evidence(crack) > 0.5, strength < 0.74.
+type(resin_pocket, 'evidence of a crack or resin, and too broad for a crack') if
+    evidence(crack) > 0.5, evidence(resin) > 0.2, line_breadth > 1.4.
+type(check, 'evidence of a crack') if
+    evidence(crack) > 0.5.
+
+dismiss('weak evidence of resin') if
+    evidence(resin) > 0.5, strength < 0.76.
+dismiss('a dark growth ring: some evidence of resin, but even in tone') if
+    evidence(resin) > 0.5, strength < 0.9, spread < 0.1.
+dismiss('a fleck of resin') if
+    evidence(resin) > 0.5, strength < 0.9, area < 20.
+type(resin_pocket, 'evidence of resin') if
+    evidence(resin) > 0.5.
+
+dismiss('weak evidence of a scrap of pith') if
+    evidence(pith) > 0.5, strength < 0.9, area < 50.
+dismiss('weak evidence of pith') if
+    evidence(pith) > 0.5, strength < 0.7.
+type(pith, 'evidence of pith') if
+    evidence(pith) > 0.5.
+
+dismiss('weak evidence of stain') if
+    evidence(blue_stain) > 0.5, ( strength < 0.8 ; area < 100 ).
+type(blue_stain, 'evidence of stain') if
+    evidence(blue_stain) > 0.5.
+
+% ---- Divided evidence. If it is strong, the candidate goes on to be typed by its appearance.
+
+dismiss('weak and divided evidence') if
+    strength < 0.9.

@@ -76,6 +76,7 @@ class StripCutter:
             backdrop=self.tracker.backdrop,
             input_box=lambda points: outline.input_box(points + np.array([x0, top])),
             detail=partial(_detail, list(self._pieces), (x0, top), working),
+            input_scale=self.tracker.layout.scale,
         )
 
 
