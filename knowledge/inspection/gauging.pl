@@ -18,6 +18,7 @@ setting(fine_mm,    0.12).      % the pixel at which to gauge, if the picture ha
 setting(black,      0.10).      % the tone inside an open crack
 setting(void,       0.16).      % anything darker is a gap, not wood or bark
 setting(bark,       0.45).      % a rim darker than this is encased
+setting(faint,      0.82).      % a knot this near the tone round it has no edge to find
 setting(stain,      1.15).      % blue over red, beside the wood's, that is worth a look
 setting(wane,       0.50).      % an edge darker than this is worth a look
 
@@ -54,27 +55,33 @@ with_readings(Shape, Gauge, Candidate, Read) :-
 
 readings(outline, Shape, Candidate, Pixel, Readings) :-
     memberchk(Shape, [knot, hole]),
+    setting(faint, Faint),
+    Candidate.contrast < Faint,
     maplist(setting, [bark, void], [Bark, Void]),
     ip(gauge_outline(strip, regions, Candidate.region, Pixel, Bark, Void, Readings)).
 readings(check, knot, Candidate, Pixel, Readings) :-
-    widest_check(Candidate, Widest),
+    Candidate.minor >= 7,
+    widest_check(Candidate, Kind, Widest),
     setting(black, Black),
-    ip(gauge_check(strip, regions, Candidate.region, Pixel, Black, Widest, Readings)).
+    ip(gauge_check(strip, regions, Candidate.region, Pixel, Black, Widest, Readings)),
+    is_line(Kind, Candidate, Readings).
 readings(line, Shape, Candidate, Pixel, Readings) :-
     memberchk(Shape, [crack, band]),
     setting(black, Black),
     ip(gauge_line(strip, regions, Candidate.region, Pixel, Black, Readings)).
 
-%   A check over a millimetre wide is black. In a knot with nothing black, all that is broader than a
-%   hairline is its own dark heart.
+%   A check over a millimetre wide is black, and long. Anything else that is broader than a hairline is
+%   the knot's own dark heart.
 
-widest_check(Knot, Widest) :-
-    Knot.minor >= 7,
-    (   Knot.get(void_width) >= 0.7
-    ->  Widest is Knot.void_width + 2.5
-    ;   Knot.get(cracked_knot, 1) >= 0.15,
-        Widest = 2.0
-    ).
+widest_check(Knot, open, Widest) :-
+    Knot.get(void_width) >= 0.7,
+    Widest is min(Knot.void_width + 2.5, 10).
+widest_check(Knot, hairline, 2.0) :-
+    Knot.get(cracked_knot, 1) >= 0.2.
+
+is_line(hairline, _, _).
+is_line(open, Knot, Readings) :-
+    Readings.check_length >= min(3.5 * Readings.check_breadth, 0.5 * Knot.minor).
 
 size(true_width).
 size(true_length).
@@ -109,7 +116,7 @@ believed(check, Type, knot, Read, Breadth) :-
     crack_breadth(Edges, Gap, Depth, Breadth).
 believed(encasement, encased_knot, knot, Read, Share) :-
     Share = Read.get(rim_share),
-    once(( Share > 0.5 ; Read.outline_scatter < 0.13, Read.outline_rise > 0.25 )).
+    once(( Share > 0.5 ; Read.outline_scatter < 0.22, Read.outline_rise > 0.29 )).
 believed(encasement, Type, knot, Read, Share) :-
     Type \== encased_knot,
     clear_edge(Read),

@@ -39,7 +39,8 @@ refine(sound_knot, partly_encased_knot, 'a ring of bark round part of it') if
 % Cracks and resin
 
 refine(resin_pocket, check, 'too long and thin for a pocket, and black') if
-    line_breadth < 3, length > 25 * line_breadth, line_floor < 0.4.
+    line_breadth < 3, length > 25 * line_breadth, line_floor < 0.4,
+    ( \+ known(strength) ; evidence(crack) > 0.1 ; line_floor < 0.13 ).
 refine(check, split, 'an open crack that reaches the end') if
     end_distance < 3, length > 20, true_breadth >= 0.5.
 refine(resin_pocket, resin_streak, 'resin in the wood, with no dark cavity') if

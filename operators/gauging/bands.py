@@ -13,6 +13,7 @@ from pip_shell.operators.strip import Strip
 CELL_MM = (2.2, 5.5)
 LEAST_CELLS = np.ones((7, 1), np.uint8)
 FRINGE_CELLS = np.ones((1, 3), np.uint8)
+WOOD_LEVEL = 200
 PROBE_MM = 2.0
 
 
@@ -31,18 +32,20 @@ def bluish_patches(strip: Stored[Strip], ratio: Positive, darkest: Share) -> Ima
     cells = [
         max(1, round(side * step / cell)) for side, step, cell in zip(size, strip.scale, CELL_MM, strict=True)
     ]
-    small = cv2.blur(cv2.resize(picture.pixels, cells), (1, 3))
-    red, green, blue = cv2.split(
-        cv2.multiply(small, (*(1 / level for level in strip.wood), 0), dtype=cv2.CV_32F)
-    )
-    found = ((blue > ratio * red) & (green > darkest) & (green < 1)).view(np.uint8)
+    # Each test is a linear one on the colour, so one transform makes both.
+    red, green, blue = np.diag(WOOD_LEVEL / np.array(strip.wood))
+    tests = np.array([blue - ratio * red, green, green])
+    small = cv2.transform(cv2.blur(cv2.resize(picture.pixels, cells), (1, 3)), tests)
+    found = cv2.inRange(small, (1, darkest * WOOD_LEVEL, 0), (255, WOOD_LEVEL, 255))
+    if cv2.countNonZero(found) < LEAST_CELLS.size:
+        return None
     on_board = cv2.erode(
         cv2.resize(strip.on_board, cells, interpolation=cv2.INTER_NEAREST_EXACT), FRINGE_CELLS
     )
     found = cv2.morphologyEx(found & on_board, cv2.MORPH_OPEN, LEAST_CELLS)
     if not found.any():
         return None
-    return picture.with_pixels(cv2.resize(found * np.uint8(255), size) > 127, Kind.BINARY)
+    return picture.with_pixels(cv2.resize(found, size) > 127, Kind.BINARY)
 
 
 @operator(family="timber")
@@ -53,22 +56,24 @@ def dark_margins(strip: Stored[Strip], tone: Share, least_mm: Positive) -> Image
 
     ?- as_strip(0.5, strip), ignore(dark_margins(strip, 0.55, 10)).
     """
-    picture, rows = strip.picture, np.arange(strip.picture.height)
-    pixels = np.atleast_3d(picture.pixels)
-    channel = pixels.shape[2] // 2
-    levels, limit = pixels[..., channel], tone * strip.wood[channel]
-    depths = np.arange(int((strip.right - strip.left).min() / 3) + 1)
-    probe = min(round(PROBE_MM / strip.scale.x), len(depths) - 1)
+    picture = strip.picture
+    pixels = picture.pixels
+    levels, limit = (pixels[..., 1] if pixels.ndim == 3 else pixels), tone * strip.wood[1]
+    probe = round(PROBE_MM / strip.scale.x)
     mask: Array | None = None
-    for edge, inward in ((np.ceil(strip.left), 1), (np.floor(strip.right) - 1, -1)):
-        columns = (edge + inward * probe).astype(int).clip(0, picture.width - 1)
-        for first, last in runs((levels[rows, columns] < limit) & (strip.on_board[rows, columns] > 0)):
+    for edge, inward in ((strip.left + 0.5, 1), (strip.right - 0.5, -1)):
+        columns = np.minimum(np.abs(edge + inward * probe), picture.width - 1).astype(int)
+        rows = np.arange(len(columns))
+        is_dark = levels[rows, columns] < limit
+        if np.count_nonzero(is_dark) * strip.scale.y < least_mm:
+            continue
+        depths = np.arange(int((strip.right - strip.left).min() / 3) + 1)
+        for first, last in runs(is_dark & (strip.on_board[rows, columns] > 0)):
             if (last - first) * strip.scale.y >= least_mm:
                 across = (edge[first:last, None] + inward * depths).astype(int).clip(0, picture.width - 1)
                 along = rows[first:last, None]
-                is_dark = np.logical_and.accumulate(
+                mask = np.zeros(levels.shape, bool) if mask is None else mask
+                mask[along, across] |= np.logical_and.accumulate(
                     (levels[along, across] < limit) | (depths < probe), axis=1
                 )
-                mask = np.zeros(levels.shape, bool) if mask is None else mask
-                mask[along, across] |= is_dark
     return None if mask is None else picture.with_pixels(mask, Kind.BINARY)

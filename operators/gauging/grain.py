@@ -1,9 +1,12 @@
 """The slope of the grain."""
 
+from functools import cache
+
 import cv2
 import numpy as np
 
-from pip_shell.operators.gauging.patch import quantile
+from pip_shell.operators._support import Array
+from pip_shell.operators.gauging.patch import quantile, windows
 from pip_shell.operators.registry import operator
 from pip_shell.operators.signature import Stored
 from pip_shell.operators.strip import Strip
@@ -12,6 +15,7 @@ SPACING_MM = 16.0
 LAG_MM = 4.0
 STEEPEST = 0.5
 INSET_MM = 5.0
+RING_MM = 3.0
 LEAST_LIKENESS = 0.25
 
 
@@ -35,11 +39,11 @@ def grain_slope(strip: Stored[Strip]) -> float | None:
     tones = pixels[np.concatenate([rows, rows + lag]), max(first, 0) : last, pixels.shape[2] // 2].astype(
         np.float32
     )
-    rings = cv2.blur(tones, (2, 1)) - cv2.blur(tones, (int(3 / across) | 1, 1))
+    rings = cv2.filter2D(tones, -1, _ring_filter(int(RING_MM / across) | 1))
     # Clipping keeps one crack or knot from outweighing all the rings.
     rings = rings.clip(-(limit := 0.04 * strip.wood_level), limit)
     here, there = rings[: len(rows), reach:-reach], rings[len(rows) :]
-    slid = np.lib.stride_tricks.sliding_window_view(there, here.shape[1], axis=1)
+    slid = windows(there, here.shape[1])
     likeness = np.einsum("rsc,rc->rs", slid, here)
     best = likeness[:, 1:-1].argmax(axis=1) + 1
     before, peak, after = likeness[np.arange(len(rows))[:, None], best[:, None] + (-1, 0, 1)].T
@@ -49,3 +53,11 @@ def grain_slope(strip: Stored[Strip]) -> float | None:
     between = ((after - before) / np.maximum(2 * (2 * peak - before - after), 1e-6)).clip(-1, 1)
     shifts = best - reach + between - (strip.left[rows + lag] - strip.left[rows])
     return round(quantile(shifts[matched], 0.5) * across / (lag * along), 3)
+
+
+@cache
+def _ring_filter(columns: int) -> Array:
+    """Keeps what is finer than `columns` and coarser than a pixel's noise."""
+    kernel = np.full((1, max(columns, 5)), -1 / max(columns, 5), np.float32)
+    kernel[0, kernel.size // 2 - 1 :][:3] += (0.25, 0.5, 0.25)
+    return kernel

@@ -9,7 +9,7 @@ from msgspec import Meta
 
 from pip_shell.operators._support import Array
 from pip_shell.operators.candidates import Regions
-from pip_shell.operators.gauging.patch import Patch, Readings, quantile, rounded
+from pip_shell.operators.gauging.patch import Patch, Readings, quantile, rounded, windows
 from pip_shell.operators.image import Scale
 from pip_shell.operators.registry import operator
 from pip_shell.operators.signature import Positive, Rank, Share, Stored
@@ -150,7 +150,7 @@ def _profiles(tones: Array, guide: Array, scale: Scale) -> Profiles:
     reach = int(guide.sum(axis=1).max() + FLANK_MM / scale.x) + 2
     offsets = np.arange(-reach, reach + 1, dtype=np.float32)
     padded = cv2.copyMakeBorder(tones, 0, 0, reach, reach, cv2.BORDER_REFLECT)
-    across = np.lib.stride_tricks.sliding_window_view(padded, len(offsets), axis=1)[rows, middle]
+    across = windows(padded, len(offsets))[rows, middle]
     ground = np.maximum(np.sort(across, axis=1)[:, len(offsets) * 2 // 3], 0.05)
     lost = ground[:, None] - across
     depth = np.maximum(lost[:, reach], 0)
@@ -164,7 +164,7 @@ def _half_depth(lost: Array, half: Array) -> Array:
     rows = np.arange(len(lost))
     first = np.maximum((lost < half[:, None]).argmax(axis=1), 1)
     inside, outside = lost[rows, first - 1], lost[rows, first]
-    return np.asarray(first - 1 + np.clip((inside - half) / np.maximum(inside - outside, 1e-6), 0, 1))
+    return np.asarray(first - 1 + np.minimum((inside - half) / np.maximum(inside - outside, 1e-6), 1))
 
 
 def _seen(dark: Array, masked: Array) -> Array:
@@ -177,5 +177,5 @@ def _seen(dark: Array, masked: Array) -> Array:
 def _sustained(breadths: Array, span: int) -> float:
     """The greatest breadth that two thirds of `span` neighbouring rows reach."""
     span = min(span, len(breadths))
-    windows = breadths[np.arange(0, len(breadths) - span + 1, 1 + span // 4)[:, None] + np.arange(span)]
-    return max(float(np.sort(windows, axis=1)[:, (span - 1) // 3].max()), 0.0)
+    stretches = breadths[np.arange(0, len(breadths) - span + 1, 1 + span // 4)[:, None] + np.arange(span)]
+    return max(float(np.sort(stretches, axis=1)[:, (span - 1) // 3].max()), 0.0)

@@ -7,7 +7,7 @@ import numpy as np
 
 from pip_shell.operators._support import Array
 from pip_shell.operators.candidates import Regions
-from pip_shell.operators.image import Kind, Scale
+from pip_shell.operators.image import Scale
 from pip_shell.operators.strip import Strip
 
 Readings = dict[str, float]
@@ -26,14 +26,26 @@ class Patch:
         if number > len(regions):
             raise ValueError(f"there are {len(regions)} regions, so none numbered {number}")
         box, mask = regions[number - 1].window(strip, margin_mm)
-        detail = strip.detail(box, finest_mm)
-        mask, off_board = (
-            cv2.resize(part, (detail.width, detail.height), interpolation=cv2.INTER_NEAREST_EXACT)
-            for part in (mask, ~strip.on_board[box[1] : box[3], box[0] : box[2]])
-        )
-        tones = detail.as_kind(Kind.GREY) * np.float32(1 / strip.wood_level)
-        tones[off_board > 0] = 1
-        return cls(tones, mask, off_board, detail.scale or strip.scale)
+        window = np.s_[box[1] : box[3], box[0] : box[2]]
+        pixels, off_board, scale = strip.picture.pixels[window], ~strip.on_board[window], strip.scale
+        if strip.input_scale and not 0.8 < strip.input_scale.x / scale.x < 1.25:
+            detail = strip.detail(box, finest_mm)
+            pixels, scale = detail.pixels, detail.scale or scale
+            mask, off_board = (
+                cv2.resize(part, pixels.shape[1::-1], interpolation=cv2.INTER_NEAREST_EXACT)
+                for part in (mask, off_board)
+            )
+        grey = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY) if pixels.ndim == 3 else pixels
+        tones = grey * np.float32(1 / strip.wood_level)
+        if cv2.hasNonZero(off_board):
+            tones[off_board > 0] = 1
+        return cls(tones, mask, off_board, scale)
+
+
+def windows(rows: Array, width: int) -> Array:
+    """Every run of `width` columns in each row: `sliding_window_view` without its slow checks."""
+    shape = (len(rows), rows.shape[1] - width + 1, width)
+    return np.ndarray(shape, rows.dtype, rows, 0, (*rows.strides, rows.itemsize))
 
 
 def rounded(**readings: float | np.floating) -> Readings:
