@@ -10,7 +10,7 @@ Figures go as whole millionths, as those are written several times faster than f
 
 :- use_module(closeness).
 :- use_module(judge).
-:- use_module(loader, []).
+:- use_module(loader, []).     % so that requiring this module is enough
 :- use_module(problems).
 :- use_module(sandbox).
 :- use_module(subject).
@@ -45,6 +45,8 @@ json_text(Value, Json) :-
 
 answer(grade, Rules, Subject, Grade) :-
     subject_grade(Rules, Subject, Grade).
+answer(made, Rules, Subject, Made) :-
+    made_grades(Rules, Subject, Made).
 answer(verdict, Rules, Subject, [Grade, Turned, Unknown, Broken, Nearest, Doubt]) :-
     judgement(Rules, Subject, Judgement),
     Judgement = judged(Grade, Missed, Unknown, Face-_),

@@ -14,7 +14,8 @@
 
 nearest(Rules, judged(Grade, Missed, _, _-Subject), Reading) :-
     held_readings(Rules, Grade, Subject, Held),
-    distances(Held, Candidates, Furthest),
+    maplist(room(Rules), Held, Rooms),
+    append(Rooms, Furthest, Candidates),
     furthest_of_each(Missed, Furthest),
     keysort(Candidates, [_-Reading|_]).
 
@@ -25,20 +26,26 @@ held_readings(Rules, Grade, Subject, Readings) :-
         grade_readings(Grade, View, Readings, [], 0, _)
     ).
 
+% A count that is at its limit is still a whole feature from breaking it.
+room(Rules, Reading, Distance-Reading) :-
+    Reading = Id-reading(Slack, _, Limit, _, _),
+    (   Rules:counted(Id)
+    ->  Distance is (Slack + 1) / (abs(Limit) + 1)
+    ;   distance(Reading, Distance-_)
+    ).
+
 furthest_of_each([], []).
 furthest_of_each([Readings|Missed], [Furthest|Rest]) :-
-    distances(Readings, Distances, []),
+    maplist(distance, Readings, Distances),
     sort(1, @>=, Distances, [Furthest|_]),
     furthest_of_each(Missed, Rest).
 
-distances([], Rest, Rest).
-distances([Reading|Readings], [Distance-Reading|Distances], Rest) :-
+distance(Reading, Distance-Reading) :-
     Reading = _-reading(Slack, Measured, Limit, _, _),
-    (   Measured == null
+    (   ( Measured == null ; Limit =:= 0 )
     ->  Distance = 1.0
-    ;   Distance is abs(Slack) / max(max(abs(Measured), abs(Limit)), 1.0e-6)
-    ),
-    distances(Readings, Distances, Rest).
+    ;   Distance is abs(Slack) / max(abs(Measured), abs(Limit))
+    ).
 
 %!  doubt(+Rules, +Subject, +Judgement, -Doubt) is semidet.
 %

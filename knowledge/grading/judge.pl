@@ -1,5 +1,6 @@
 :- module(grading_judge,
-          [ subject_grade/3, subject_grade/4, judgement/3, grade_readings/6, view/4, grade_view/3, probed/3, faces/3 ]).
+          [ subject_grade/3, subject_grade/4, made_grades/3, judgement/3, grade_readings/6,
+            view/4, grade_view/3, probed/3, faces/3 ]).
 
 /** <module> The interpreter
 
@@ -96,6 +97,14 @@ subject_grade(Rules, Subject, Candidates, Grade) :-
     faces(Rules, Subject, Faces),
     face_views(Faces, Rules, Views),
     first_made(Candidates, Rules, Views, Grade).
+
+%!  made_grades(+Rules, +Subject, -Grades:list) is det.
+
+made_grades(Rules, Subject, Made) :-
+    faces(Rules, Subject, Faces),
+    face_views(Faces, Rules, Views),
+    Rules:grade_numbers(Grades),
+    findall(Grade, ( member(Grade, Grades), first_made([Grade], Rules, Views, _) ), Made).
 
 face_views([], _, []).
 face_views([_-Subject|Faces], Rules, [View|Views]) :-

@@ -99,7 +99,7 @@ term(Number, _, _, _, Number) :-
     !,
     (   abs(Number) < 1.0e12
     ->  true
-    ;   refuse("~w is too large to be a limit", [Number])
+    ;   refuse("a number here is too large to be a limit", [])
     ).
 term(Name, Rules, Level, Open, Expression) :-
     atom(Name),
@@ -130,7 +130,8 @@ term(Written, Rules, Level, Open, Expression) :-
     maplist(operand(Rules, Level, Open), Parts, Arguments),
     (   maplist(number, Arguments)
     ->  Constant =.. [Name|Arguments],
-        Expression is Constant
+        Value is Constant,
+        term(Value, Rules, Level, Open, Expression)
     ;   Expression = op(Name, Arguments)
     ).
 term(Written, _, _, _, _) :-
@@ -159,7 +160,7 @@ named(Name, Rules, Level, Open, Expression) :-
         \+ ( Level == feature, measure(feature, Name, _, _) )
     ->  Expression = measure(Name, Unit, declared(Name))
     ;   Rules:setting(Name, Value)
-    ->  assertz(Rules:uses_setting(Name)),
+    ->  noted(Rules, uses_setting(Name)),
         term(Value, Rules, Level, [Name|Open], Expression)
     ;   ( measure(Level, Name, Unit, Definition) ; measure(board, Name, Unit, Definition) )
     ->  source(Definition, Rules, Level, Source),

@@ -1,5 +1,5 @@
 :- module(grading_problems,
-          [refuse/2, unknown_name/3, attempt/3, report/4, error_text/2, stop_text/2, term_text/2,
+          [refuse/2, unknown_name/3, attempt/3, bounded/1, report/4, error_text/2, stop_text/2, term_text/2,
            op(800, xfx, where)]).
 
 /** <module> What is wrong with a rule file
@@ -8,7 +8,7 @@ Problems are gathered as Rules:problem(File, Line, Problem), so that one load re
 Python adds the source line and picks the likely name.
 */
 
-:- meta_predicate attempt(+, +, 0).
+:- meta_predicate attempt(+, +, 0), bounded(0).
 
 %!  refuse(+Format, +Arguments:list)
 %
@@ -38,6 +38,17 @@ recorded_problem(Rules, File:Line, rule_problem(Problem)) :-
 recorded_problem(Rules, Place, Error) :-
     error_text(Error, Message),
     report(Rules, Place, "~w", [Message]).
+
+%!  bounded(:Goal) is semidet.
+%
+%   Settings, families and as_for/1 can be nested so as to double at each step.
+
+bounded(Goal) :-
+    call_with_inference_limit(once(Goal), 2_000_000, Result),
+    (   Result == inference_limit_exceeded
+    ->  refuse("this is too involved to be worked out", [])
+    ;   true
+    ).
 
 %!  error_text(+Error, -Text:string) is det.
 %

@@ -1,4 +1,4 @@
-:- module(grading_sandbox, [safe_clause/3, safe_closure/3, own_module/2, declaration/1, time_limited/2]).
+:- module(grading_sandbox, [safe_clause/3, safe_closure/3, own_module/2, declaration/1, time_limited/2, noted/2]).
 
 /** <module> What a rule file may do
 
@@ -12,7 +12,7 @@ Each goal is replaced by a safe one or refused. A goal that is only known when i
 :- autoload(library(terms), [foldsubterms/5]).
 
 :- meta_predicate time_limited(+, 0).
-:- public checked/2, checked/3, checked/4, checked/5, checked/6, field/3.
+:- public checked/2, checked/3, checked/4, checked/5, checked/6, field/3, thrown/1.
 
 %!  own_module(+Rules, -Module) is det.
 %
@@ -55,8 +55,8 @@ safe_closure(Rules, Closure, Extra) :-
     extended(Closure, Arguments, Goal),
     functor(Goal, Name, Arity),
     (   Rules:defines(Name/Arity, _)
-    ->  assertz(Rules:calls(Name/Arity)),
-        assertz(Rules:runs_code)
+    ->  noted(Rules, calls(Name/Arity)),
+        noted(Rules, runs_code)
     ;   unknown_predicate(Rules, Name/Arity)
     ).
 
@@ -94,6 +94,8 @@ unknown_predicate(Rules, Predicate) :-
     findall(Known, ( Rules:defines(Known, _) ; pure(Group), member(Known, Group) ), Knowns),
     unknown_name(predicate, Predicate, [member/2, maplist/3, aggregate_all/3|Knowns]).
 
+%!  noted(+Rules, +Fact) is det.
+
 noted(Rules, Fact) :-
     (   Rules:Fact
     ->  true
@@ -122,8 +124,7 @@ special_goal(catch(Goal0, Catcher, Recovery0), Rules, catch(Goal, Catcher, Recov
     ;   safe_goal(Rules, Goal0, Goal),
         safe_goal(Rules, Recovery0, Recovery)
     ).
-special_goal(throw(Ball), _, throw(thrown_by_rule(Ball))) :-
-    \+ subsumes_term(error(_, _), Ball).
+special_goal(throw(Ball), _, grading_sandbox:thrown(Ball)).
 special_goal(format(Sink, Format, Arguments), _, Safe) :-
     nonvar(Sink),
     memberchk(Sink, [atom(_), string(_)]),
@@ -133,6 +134,13 @@ special_goal(format(Sink, Format, Arguments), _, Safe) :-
 special_goal(Goal, _, true) :-        % output would corrupt the results, so it is dropped
     functor(Goal, Name, Arity),
     memberchk(Name/Arity, [write/1, writeln/1, writeq/1, print/1, nl/0, format/1, format/2]).
+
+% Some balls are orders to the engine, or would pass for the interpreter's own.
+thrown(Ball) :-
+    (   memberchk(Ball, ['$aborted', unwind(_), halt_request(_), rule_problem(_), stopped_limit(_, _)])
+    ->  throw(thrown_by_rule(Ball))
+    ;   throw(Ball)
+    ).
 
 % A directive is a tilde, an optional number, star, colon or fill character, and a letter.
 format_calls(Format) :-
@@ -162,7 +170,7 @@ permitted(Rules, Goal, Modes) :-
     ).
 
 pure([ true/0, fail/0, false/0, (!)/0, repeat/0, (',')/2, (;)/2, (->)/2, (*->)/2, (\+)/1, not/1, once/1, ignore/1,
-       call/1, call/2, call/3, call/4, call/5, forall/2, findall/3, findall/4, bagof/3, setof/3, throw/1,
+       call/1, call/2, call/3, call/4, call/5, forall/2, findall/3, findall/4, bagof/3, setof/3,
        phrase/2, phrase/3, predsort/3 ]).
 pure([ (=)/2, (\=)/2, (==)/2, (\==)/2, (@<)/2, (@>)/2, (@=<)/2, (@>=)/2, compare/3, dif/2, subsumes_term/2,
        var/1, nonvar/1, atom/1, number/1, integer/1, float/1, atomic/1, compound/1, callable/1, is_list/1,
@@ -212,8 +220,9 @@ calling_argument(Extra, Rules, Closure, Safe) :-
     length(Arguments, Extra),
     (   nonvar(Closure),
         Closure = Parameters>>Body0,
-        is_list(Parameters),
-        length(Parameters, Extra)
+        ( List = Parameters ; subsumes_term(_/_, Parameters), Parameters = _/List ),
+        is_list(List),
+        length(List, Extra)
     ->  safe_goal(Rules, Body0, Body),
         Safe = Parameters>>Body
     ;   nonvar(Closure),

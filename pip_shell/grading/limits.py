@@ -27,7 +27,7 @@ class Setting(Struct, frozen=True):
 
 
 class Check(Struct, frozen=True):
-    """A part of a limit that can be broken by itself: one comparison, on one side where it adds features up."""
+    """A part of a limit that can be broken by itself: one comparison, and one side if it adds up."""
 
     id: int
     limit: Limit | None
@@ -35,7 +35,7 @@ class Check(Struct, frozen=True):
     grade: str
     ref: str
     kind: str
-    """`each`, `none`, `holds`, `share`, `decided_by`, `allow`, `regard`, `unchecked`, `nothing_else` or `stopped`."""
+    """`each`, `none`, `holds`, `share` and so on: see `knowledge/grading/vocabulary.pl`."""
     what: str
     """Such as `width of encased knot`."""
     things: str
@@ -47,6 +47,8 @@ class Check(Struct, frozen=True):
     types: tuple[str, ...]
     share: float
     """For a `share`, the most of a parcel's boards that may be affected, from 0 to 1."""
+    forbids: bool
+    """Its types are not permitted on its sides, whatever their size or place."""
 
 
 class Finding(Struct, kw_only=True):
@@ -75,6 +77,9 @@ class Summary:
     def column(self, table: str) -> list[str]:
         return [cells[0] for cells in self.rows[table]]
 
+    def pairs(self, table: str) -> dict[str, str]:
+        return {cells[0]: cells[1] for cells in self.rows[table]}
+
     def limits(self) -> list[Limit]:
         return [
             Limit(int(number), grade, ref, text, file, int(line))
@@ -92,8 +97,7 @@ class Summary:
 
 
 def _check(place: int, limit: Limit | None, cells: list[str]) -> Check:
-    grade, ref, kind, what, things, measure, comparison, unit, sides, types, share = cells
-    placed = tuple(sides.split()), tuple(filter(None, types.split("\t")))
-    return Check(
-        place, limit, grade, ref, kind, what, things, measure, comparison, unit or None, *placed, float(share)
-    )
+    grade, ref, kind, what, things, measure, comparison, unit, sides, types, share, forbids = cells
+    wording = kind, what, things, measure, comparison, unit or None
+    scope = tuple(sides.split()), tuple(filter(None, types.split("\t")))
+    return Check(place, limit, grade, ref, *wording, *scope, float(share), bool(forbids))

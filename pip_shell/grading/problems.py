@@ -1,4 +1,4 @@
-"""What is wrong with a rule file, told with the line and the likely mend to someone who knows little Prolog."""
+"""What is wrong with a rule file, with the line and the likely mend, for those who know little Prolog."""
 
 import difflib
 import re
@@ -11,6 +11,7 @@ from pip_shell.bridge.terms import Term
 from pip_shell.errors import PipError
 from pip_shell.grading.limits import Summary
 from pip_shell.grading.sources import Source
+from pip_shell.output.labels import printable
 
 MOST_SHOWN = 20
 
@@ -55,14 +56,18 @@ def raise_any(found: list[Any], summary: Summary, sources: Iterable[Source]) -> 
 
 def quoted_line(lines: list[str], line: int) -> str:
     text = lines[line - 1].strip() if 0 < line <= len(lines) else ""
-    return "".join(letter if letter.isprintable() else " " for letter in text[:200])
+    return printable(text[:200].replace("\t", " "))
 
 
 def _misspelt_declarations(summary: Summary) -> Iterator[tuple[str, int, str]]:
     """To Prolog, `limt(...)` is a predicate that nothing calls; taken so, the limit would vanish."""
-    arities = {name: arity for name, arity in summary.rows["declaration"]}
+    arities = summary.pairs("declaration")
+    used_settings = set(summary.column("setting")) - set(summary.column("unused"))
     for name, arity, file, line in summary.rows["unused"]:
-        if name in arities:
+        if not arity:
+            if close := difflib.get_close_matches(name, used_settings, n=1, cutoff=0.8):
+                yield file, int(line), f"nothing uses the setting {name}; did you mean {close[0]}?"
+        elif name in arities:
             yield file, int(line), f"{name} takes {arities[name]} in its brackets, not {arity}"
         elif close := difflib.get_close_matches(name.lower(), arities, n=1, cutoff=0.75):
             yield file, int(line), f"nothing uses {name}/{arity}; did you mean {close[0]}?"

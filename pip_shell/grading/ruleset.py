@@ -4,12 +4,13 @@ import itertools
 import weakref
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any, Literal, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
 import msgspec
 
 from pip_shell.bridge.terms import Term, Text
 from pip_shell.errors import BoardError, PipError
+from pip_shell.files.text import read_text
 from pip_shell.grading.answers import Decoder, feature_ids
 from pip_shell.grading.limits import Check, Finding, Summary
 from pip_shell.grading.rows import TypeTable
@@ -18,6 +19,9 @@ from pip_shell.records.board import Board, Feature
 from pip_shell.records.validation import likely
 from pip_shell.records.verdict import Verdict
 from pip_shell.session import Session
+
+if TYPE_CHECKING:
+    from pip_shell.grading.explanation import Explanation
 
 Answer = TypeVar("Answer")
 
@@ -41,7 +45,7 @@ class Recipe(msgspec.Struct, frozen=True):
 class RuleSet:
     """A rule file, with those it extends, in a sandboxed Prolog module of its own. It never changes.
 
-    Grading gives each feature's type its usual name, so `Dead knot` becomes `encased_knot` on the board itself.
+    Grading gives each type its usual name: `Dead knot` becomes `encased_knot` on the board itself.
 
     >>> RuleSet.load("as1489").grade(Board(board="b", length_mm=2400, width_mm=146, features=[])).grade
     'clear'
@@ -55,7 +59,7 @@ class RuleSet:
         measures: Mapping[str, str] | None = None,
         time_limit_s: float = TIME_LIMIT_S,
     ) -> "RuleSet":
-        """Load a shipped rule set or a file. `measures` gives the unit of each that `grade_object` will get."""
+        """Load a shipped rule set or a file. `measures` has the unit of each one for `grade_object`."""
         sources = read_sources(find_rules(name_or_path))
         return cls(Recipe(sources, measures=dict(measures or {}), time_limit_s=time_limit_s))
 
@@ -77,9 +81,7 @@ class RuleSet:
         self.checks = summary.checks(self.limits)
         self.types = summary.column("type")
         self.families = {name: members for name, *members in summary.rows["family"]}
-        self._types = TypeTable(
-            self.types, {name: usual for name, usual in summary.rows["synonym"]}, self.families
-        )
+        self._types = TypeTable(self.types, summary.pairs("synonym"), self.families)
         self._decoder = Decoder(self.name, self.hash, summary, self.checks)
         self._uses_operators = "uses_operators" in summary.column("flag")
 
@@ -116,7 +118,7 @@ class RuleSet:
         limits: Mapping[int, str | None] | None = None,
         settings: Mapping[str, str | float] | None = None,
     ) -> "RuleSet":
-        """A rule set with some limits, by `Limit.number`, given other text or dropped, and some settings changed.
+        """A rule set with some limits, by `Limit.number`, reworded or dropped, and settings changed.
 
         The other limits keep their numbers. A type that only a dropped limit named is no longer permitted.
         """
@@ -151,10 +153,20 @@ class RuleSet:
         """The grades alone, which is several times faster again."""
         return [self.grades[_raised(answer)] for answer in self._ask("grade", boards)]
 
+    def grades_made(self, boards: Sequence[Board]) -> list[list[str]]:
+        """For each board, every grade whose limits it meets."""
+        return [[self.grades[grade] for grade in _raised(answer)] for answer in self._ask("made", boards)]
+
+    def explain(self, board: Board, grade: str | None = None) -> "Explanation":
+        """Why the board missed each better grade, or how it stands against `grade`. It prints as text."""
+        from pip_shell.grading.explanation import explain
+
+        return explain(self, board, grade)
+
     def findings(
         self, board: Board, *, kept: bool = False, face: Literal["graded", "face", "back"] = "graded"
     ) -> list[Finding]:
-        """Each check that the board breaks, in every grade; with `kept`, also the figures of those it keeps."""
+        """Each check that the board breaks, in every grade; with `kept`, those it keeps as well."""
         answers = _raised(self._ask(Term("findings", 1e300 if kept else -1e-6, face), [board])[0])
         ids = feature_ids(board)
         return [self._decoder.finding(ids, answer) for answer in answers]
@@ -235,6 +247,6 @@ def _raised(answer: Answer | BoardError) -> Answer:
 
 def _text_now(path: Path) -> str | None:
     try:
-        return path.read_text("utf-8-sig")
-    except (OSError, ValueError):
+        return read_text(path)
+    except PipError:
         return None

@@ -47,7 +47,7 @@ def read_sources(path: Path) -> tuple[Source, ...]:
 
 
 def content_hash(sources: tuple[Source, ...]) -> str:
-    """For a file that extends no other, the start of what `sha256sum` prints."""
+    """The start of the SHA-256 of the texts, whatever their line ends."""
     return hashlib.sha256("\0".join(source.text for source in sources).encode()).hexdigest()[:16]
 
 

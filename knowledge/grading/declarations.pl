@@ -1,0 +1,69 @@
+:- module(grading_declarations, [declare/3]).
+
+/** <module> What a rule file declares, besides its limits */
+
+:- use_module('../types', []).
+:- use_module(clauses).
+:- use_module(measures).
+:- use_module(problems).
+:- use_module(sandbox).
+
+%!  declare(+Rules, +MainFile, +Clauses) is det.
+
+declare(Rules, Main, Clauses) :-
+    forall(( member(Fact, [feature_type(_), family(_, _), harmless(_), synonym(_, _)]), types:Fact ),
+           assertz(Rules:Fact)),
+    forall(( member(Clause, Clauses),
+             Clause = clause(_, _, Place, Head, _),
+             functor(Head, Name, Arity),
+             declaration(Name/Arity),
+             Name \== limit,
+             attempt(Rules, Place, solution(Rules, Clause, Fact, Place)),
+             \+ ( Fact = feature_type(_), Rules:Fact )
+           ),
+           ( assertz(Rules:Fact), assertz(Rules:declared(Fact, Place)) )),
+    forall(( default_setting(Name, Value), \+ Rules:setting(Name, _) ), assertz(Rules:setting(Name, Value))),
+    assertz(Rules:measure(class, name)),
+    forall(Rules:declared(Fact, Place), ignore(attempt(Rules, Place, bounded(valid(Fact, Rules, Place))))),
+    (   Rules:grades(_)
+    ->  true
+    ;   report(Rules, Main:0, "no grades are listed: start with a line like grades([prime, utility, reject]).", [])
+    ).
+
+valid(Fact, Rules, Place) :-
+    (   single(Fact, Other),
+        once(Rules:declared(Other, File:Line)),
+        File:Line \== Place
+    ->  refuse("this repeats what line ~w says", [Line])
+    ;   well_formed(Fact, Rules)
+    ->  true
+    ;   functor(Fact, Name, _),
+        example(Name, Example),
+        refuse("~w is not right: it should look like ~w", [Fact, Example])
+    ).
+
+single(grades(_), grades(_)).
+single(graded_face(_), graded_face(_)).
+single(setting(Name, _), setting(Name, _)).
+
+well_formed(grades(Grades), _)            :- is_set(Grades), Grades \== [], maplist(atom, Grades).
+well_formed(extends(Name), _)             :- ( atom(Name) ; string(Name) ).
+well_formed(graded_face(Which), _)        :- memberchk(Which, [as_given, better, poorer]).
+well_formed(setting(Name, _), _)          :- atom(Name), \+ measure_name(Name).
+well_formed(measure(Name, Unit), _)       :- atom(Name), atom(Unit).
+well_formed(class(Name, Written), Rules)  :- atom(Name), condition(Rules, board, Written, _).
+well_formed(feature_type(Type), Rules)    :- atom(Type), Type \== any, \+ Rules:family(Type, _).
+well_formed(harmless(Type), Rules)        :- family_types(Rules, Type, [Type]).
+well_formed(synonym(Name, Type), Rules)   :- atomic(Name), family_types(Rules, Type, [Type]), Rules:feature_type(Type).
+well_formed(family(Name, Members), Rules) :- atom(Name), \+ Rules:feature_type(Name), family_types(Rules, Members, _).
+
+example(grades,       grades([prime, utility, reject])).
+example(extends,      extends(as1489)).
+example(graded_face,  graded_face(better)).
+example(setting,      setting(largest_hole, 12)).
+example(measure,      measure(diameter, mm)).
+example(class,        class(banana, elongation > 2)).
+example(feature_type, feature_type(worm_hole)).
+example(harmless,     harmless(surface_mark)).
+example(synonym,      synonym(live_knot, sound_knot)).
+example(family,       family(holes, [hole, worm_hole])).

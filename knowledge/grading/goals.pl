@@ -1,0 +1,140 @@
+:- module(grading_goals, [truth//4, miss//5, known_values//4, field/3, prepared/2, missing/4]).
+
+/** <module> Conditions and expressions as goals
+
+A condition compiles to two goals, one for true and one for false. When neither holds it is unknown.
+The grammar rules list what those goals need:
+
+| first(Goal) | to be run beforehand |
+| nullable(Value, Bit) | a measure that may be missing |
+| partial(Unknown) | a total that may lack some features |
+| features(Numbers) | the features that make up a total |
+*/
+
+:- use_module(numbering).
+:- use_module(probes, [fetch/4]).
+
+field(context(_, _, _, _, Fields, _), Name, Value) :-
+    memberchk(Name-Value, Fields).
+
+% miss(+Condition, +Context, -Figures, -Misses, -Holds)//: Holds is only tried if Misses fails.
+miss(compare(Op, Left, Right), Context, Slack-Measured-Limit, Misses, Known) -->
+    !,
+    known_values([Left, Right], Context, [A, B], Known),
+    { slack(Op, A, B, Term),
+      arg(6, Context, Reach),
+      Misses = ( Known, Term < Reach, Slack is Term, Measured is A, Limit is B )
+    }.
+miss(Condition, Context, -1-null-null, False, True) -->
+    truth(Condition, Context, True, False).
+
+slack(=<,  A, B, B - A).
+slack(>=,  A, B, A - B).
+slack(<,   A, B, B - A - 2.0e-6).
+slack(>,   A, B, A - B - 2.0e-6).
+slack(=:=, A, B, -abs(A - B)).
+slack(=\=, A, B, abs(A - B) - 2.0e-6).
+
+truth(true, _, true, fail) --> [].
+truth(not(Condition), Context, False, True) -->
+    truth(Condition, Context, True, False).
+truth(and(A, B), Context, (TrueA, TrueB), (FalseA -> true ; FalseB)) -->
+    truth(A, Context, TrueA, FalseA),
+    truth(B, Context, TrueB, FalseB).
+truth(or(A, B), Context, True, False) -->
+    truth(and(not(A), not(B)), Context, False, True).
+truth(compare(Op, Left, Right), Context, (Known, Slack >= -1.0e-6), (Known, Slack < -1.0e-6)) -->
+    known_values([Left, Right], Context, [A, B], Known),
+    { slack(Op, A, B, Slack) }.
+truth(flag(Measure), Context, Value == true, Value == false) -->
+    value(Measure, Context, Value).
+truth(among(Measure, Names), Context, memberchk(Value, Names), (Value \== null, \+ memberchk(Value, Names))) -->
+    value(Measure, Context, Value).
+truth(known(Measure), Context, Known, \+ Known) -->
+    known_values([Measure], Context, _, Known).
+truth(satisfies(Closure), context(_, Sides, View, _, _, _), Answer == true, Answer == false) -->
+    [ first(grading_own_rules:satisfied(View, Sides, Closure, Answer)) ].
+
+known_values(Expressions, Context, Terms, Known, Needs, Rest) :-
+    phrase(values(Expressions, Context, Terms), Own),
+    foldl(known, Own, true, Known),
+    append(Own, Rest, Needs).
+
+known(Need, Known0, Known) :-
+    (   Need = nullable(Value, _)
+    ->  Known = (Known0, Value \== null)
+    ;   Known = Known0
+    ).
+
+values([], _, []) --> [].
+values([Expression|Expressions], Context, [Term|Terms]) -->
+    value(Expression, Context, Term),
+    values(Expressions, Context, Terms).
+
+value(Number, _, Number) --> { number(Number) }, !.
+value(measure(_, _, Source), Context, Term) -->
+    value(Source, Context, Term).
+value(op(Function, Arguments), Context, Term) -->
+    values(Arguments, Context, Terms),
+    { Term =.. [Function|Terms] }.
+value(board(Name), Context, Value) -->
+    { arg(4, Context, Fields),
+      memberchk(Name-Value, Fields)
+    },
+    nullable(Name, Context, Value).
+value(feature(Name), Context, Value) -->
+    { field(Context, Name, Value) },
+    nullable(Name, Context, Value).
+value(declared(Name), Context, Value) -->
+    { Context = context(Rules, _, _, Fields, _, _),
+      memberchk(declared-Dict, Fields),
+      unknown_bit(Rules, Name, Bit)
+    },
+    [ first(( get_dict(Name, Dict, Value), Value \== unknown -> true ; Value = null )), nullable(Value, Bit) ].
+value(side_width, Context, Value) -->
+    { arg(2, Context, Sides) },
+    (   { subtract(Sides, [left, right], []) }
+    ->  value(board(thickness), Context, Value)
+    ;   { \+ subtract(Sides, [face, back], []),
+          field(Context, slot, Slot)
+        }
+    ->  { arg(4, Context, [_, width-Width, thickness-Thickness|_]) },
+        [ first(( Slot /\ 2 =:= 0 -> Value = Width ; Value = Thickness )) ],
+        nullable(thickness, Context, Value)
+    ;   value(board(width), Context, Value)
+    ).
+value(over(Kind, Selection, Each), Context, Value) -->
+    { fetch(Context, over(Kind, Selection, Each), Unknown-(Value-Numbers), Fetch) },
+    [ first(Fetch), partial(Unknown), features(Numbers) ].
+value(value(Closure), context(Rules, Sides, View, _, _, _), Value) -->
+    { closure_bit(Rules, Closure, Bit) },
+    [ first(grading_own_rules:valued(View, Sides, Closure, Value)), nullable(Value, Bit) ].
+
+nullable(Name, Context, Value) -->
+    (   { memberchk(Name, [length, width, breadth, along, across, plugged]) }
+    ->  []
+    ;   { arg(1, Context, Rules),
+          unknown_bit(Rules, Name, Bit)
+        },
+        [ nullable(Value, Bit) ]
+    ).
+
+prepared([], true).
+prepared([Need|Needs], Goal) :-
+    prepared(Needs, Rest),
+    (   Need = first(First)
+    ->  Goal = (First, Rest)
+    ;   Goal = Rest
+    ).
+
+% missing(+Needs, ?Unknown0, -Unknown, -Goal): Goal adds the bits of what is missing.
+missing([], Unknown0, Unknown, Unknown = Unknown0).
+missing([Need|Needs], Unknown0, Unknown, Goal) :-
+    (   Need = nullable(Value, Bit)
+    ->  Goal = ( ( Value == null -> Unknown1 is Unknown0 \/ Bit ; Unknown1 = Unknown0 ), Rest )
+    ;   Need = partial(Bits)
+    ->  Goal = ( Unknown1 is Unknown0 \/ Bits, Rest )
+    ;   Unknown1 = Unknown0,
+        Goal = Rest
+    ),
+    missing(Needs, Unknown1, Unknown, Rest).

@@ -1,0 +1,165 @@
+:- module(grading_probes, [probe/4, conditional_probe/5, fetch/4]).
+
+/** <module> Checks as clauses
+
+Grading is mostly arithmetic over lists, so each check is compiled to a _probe_: a numbered clause
+Rules:probe(Number, View, Unknown-Reading). Checks that say the same share a probe, which runs once a board.
+
+  * View is view(Rules, Board, Features, Groups, Memo, Reach). Groups has a list for each set of types and sides
+    that some probe reads; Rules:file/4 puts a feature into all of its groups at once.
+  * Unknown has a bit for each measure that was needed and missing; Rules:unknown_name/2 names the bits.
+  * Reading is reading(Slack, Measured, Limit, Features, Parts) if Slack is less than Reach, else `none`.
+    A limit is broken when its slack is below -1e-6.
+*/
+
+:- use_module(goals).
+:- use_module(numbering).
+:- use_module(subject).
+
+%!  conditional_probe(+Rules, +Sides, +When, +Test, -Probe) is det.
+%!  probe(+Rules, +Sides, +Test, -Probe) is det.
+
+conditional_probe(Rules, Sides, When, Test, Probe) :-
+    (   When == true
+    ->  probe(Rules, Sides, Test, Probe)
+    ;   probe(Rules, Sides, when(When, Test), Probe)
+    ).
+
+probe(Rules, Sides, Test, Number) :-
+    numbered(Rules, probe_number, Sides-Test, Number, New),
+    (   New == true
+    ->  context(Rules, Sides, Context, View),
+        once(probe_body(Test, Context, Result, Body)),
+        Context = context(_, _, Whole, _, _, _),
+        assertz(Rules:(probe(Number, Whole, Found) :- Whole = View, Body, Found = Result))
+    ;   true
+    ).
+
+% context(Rules, Sides, View, BoardFields, FeatureFields, Reach) names the variables of the clause being made.
+context(Rules, Sides, context(Rules, Sides, _, Fields, [], Reach), view(_, Board, _, _, _, Reach)) :-
+    board_term(Board, Fields).
+
+probe_body(when(Condition, Test), Context, Result, Body) :-
+    phrase(truth(Condition, Context, True, False), Needs),
+    fetch(Context, Test, Inner, Fetch),
+    prepared(Needs, Prepare),
+    missing(Needs, Bits, Unknown, Missing),
+    Body = ( Prepare,
+             (   True
+             ->  Fetch, Result = Inner
+             ;   False
+             ->  Result = 0-none
+             ;   Fetch, Inner = Bits-_, Missing, Result = Unknown-none
+             ) ).
+probe_body(each(Selection, Condition), Context, Unknown-Reading, (Scan, grading_aggregates:worst_miss(Misses, Reading))) :-
+    scan(Context, Selection, miss(Condition), Misses, Unknown, Scan).
+probe_body(none(Selection), Context, Unknown-Reading, Body) :-
+    scan(Context, Selection, number, Numbers, Unknown, Scan),
+    Body = ( Scan,
+             (   Numbers == []
+             ->  Reading = none
+             ;   length(Numbers, Count), Slack is -Count, Reading = reading(Slack, Count, 0, Numbers, [])
+             ) ).
+probe_body(over(Kind, Selection, Each), Context, Unknown-(Value-Numbers), Body) :-
+    scan(Context, Selection, item(Each), Items, Unknown, Scan),
+    Body = ( Scan, grading_aggregates:aggregate(Kind, Items, Value, Numbers) ).
+probe_body(holds(Condition), Context, Result, Body) :-
+    phrase(miss(Condition, Context, Slack-Measured-Limit, Misses, Holds), Needs),
+    prepared(Needs, Prepare),
+    missing(Needs, 0, Unknown, Missing),
+    (   memberchk(features(Numbers), Needs)
+    ->  true
+    ;   Numbers = []
+    ),
+    % A total that lacks some features can show that an upper limit is broken, and nothing else.
+    (   Condition = compare(Op, over(_, _, _), _),
+        memberchk(Op, [=<, <])
+    ->  Sure = true
+    ;   memberchk(partial(_), Needs)
+    ->  Sure = (Unknown == 0)
+    ;   Sure = true
+    ),
+    (   Condition = compare(_, _, _)
+    ->  Decided = fail
+    ;   Decided = Holds
+    ),
+    if_seen(Context, Result,
+            ( Prepare, Missing,
+              (   Sure, Misses
+              ->  Result = Unknown-reading(Slack, Measured, Limit, Numbers, [])
+              ;   Sure, Decided
+              ->  Result = 0-none
+              ;   Result = Unknown-none
+              ) ),
+            Body).
+probe_body(unchecked(Why), Context, Result, Body) :-
+    arg(1, Context, Rules),
+    unknown_bit(Rules, Why, Bit),
+    if_seen(Context, Result, Result = Bit-none, Body).
+probe_body(decided_by(Closure), Context, Result, Body) :-
+    Context = context(Rules, Sides, View, _, _, _),
+    closure_bit(Rules, Closure, Bit),
+    if_seen(Context, Result, grading_own_rules:decided(View, Sides, Closure, Bit, Result), Body).
+probe_body(stopped(Place, Why), _, _, throw(stopped_limit(Place, Why))).
+
+if_seen(context(_, Sides, _, Board, _, _), Result, Goal, Body) :-
+    (   memberchk(face, Sides)
+    ->  Body = Goal
+    ;   sides_mask(Sides, Mask),
+        memberchk(seen-Seen, Board),
+        Body = ( Seen /\ Mask =:= 0 -> Result = 0-none ; Goal )
+    ).
+
+%!  fetch(+Context, +Test, -Result, -Goal) is det.
+
+fetch(context(Rules, Sides, View, _, _, _), Test, Result, grading_judge:probed(Probe, View, Result)) :-
+    probe(Rules, Sides, Test, Probe).
+
+% scan(+Context, +Selection, +What, -List, -Unknown, -Goal): Goal lists What of each feature selected.
+scan(context(Rules, Sides, View, _, _, _), selection(Types, Filter, _), What, List, Unknown, Goal) :-
+    group(Rules, Sides, Types, Group),
+    numbered(Rules, scan_number, Sides-Filter-What, Number, New),
+    atom_concat(scan_, Number, Name),
+    (   New == true
+    ->  compile_scan(Rules, Sides, Filter, What, Name)
+    ;   true
+    ),
+    Call =.. [Name, Features, View, List, 0, Unknown],
+    Goal = ( arg(4, View, Groups), arg(Group, Groups, Features), Call ).
+
+compile_scan(Rules, Sides, Filter, What, Name) :-
+    context(Rules, Sides, context(_, _, View, Board, _, Reach), Shape),
+    feature_term(Feature, Fields),
+    Context = context(Rules, Sides, View, Board, Fields, Reach),
+    phrase(truth(Filter, Context, Selected, Rejected), FilterNeeds),
+    phrase(entry(What, Context, Entry, Listed, Passed), Needs),
+    maplist(prepared, [FilterNeeds, Needs], [PrepareFilter, Prepare]),
+    missing(FilterNeeds, Unknown0, Unknown1, MissingFilter),
+    missing(Needs, Unknown0, Unknown1, Missing),
+    End =.. [Name, [], _, [], Unknown, Unknown],
+    Head =.. [Name, [Feature|Features], View, List, Unknown0, Unknown],
+    Next =.. [Name, Features, View, Rest, Unknown1, Unknown],
+    Skip = ( List = Rest, Unknown1 = Unknown0 ),
+    Take = ( Prepare, ( Listed -> List = [Entry|Rest], Unknown1 = Unknown0 ; Passed -> Skip ; List = Rest, Missing ) ),
+    (   Filter == true
+    ->  Step = Take
+    ;   Step = ( PrepareFilter, ( Selected -> Take ; Rejected -> Skip ; List = Rest, MissingFilter ) )
+    ),
+    term_variables(Shape, Variables),
+    (   member(Variable, Variables),
+        contains_var(Variable, Step)
+    ->  Unpack = (View = Shape)
+    ;   Unpack = true
+    ),
+    assertz(Rules:End),
+    assertz(Rules:(Head :- Unpack, Step, Next)).
+
+% entry(+What, +Context, -Entry, -Listed, -Passed)//
+entry(number, Context, Number, true, fail) -->
+    { field(Context, number, Number) }.
+entry(item(Expression), Context, item(Along, Length, Value, Number), (Known, Value is Term), fail) -->
+    { maplist(field(Context), [along, length, number], [Along, Length, Number]) },
+    known_values([Expression], Context, [Term], Known).
+entry(miss(Condition), Context, miss(Slack, Measured, Limit, Number), Misses, Holds) -->
+    { field(Context, number, Number) },
+    miss(Condition, Context, Slack-Measured-Limit, Misses, Holds).

@@ -1,0 +1,118 @@
+:- module(grading_wording, [check_words/2, selection_words/2]).
+
+/** <module> Checks in words, such as "number of encased knots in any 4000 mm" */
+
+:- use_module(measures, [unit/2]).
+
+%!  check_words(+Check, -Words:atom) is det.
+%!  selection_words(+Selection, -Words:atom) is det.
+
+check_words(check(Sides, When, Test), Words) :-
+    once(phrase(( test(Test), place(Sides), proviso(When) ), Parts)),
+    atomic_list_concat(Parts, Words).
+
+selection_words(Selection, Words) :-
+    once(phrase(things(Selection), Parts)),
+    atomic_list_concat(Parts, Words).
+
+place([back])        --> [' on the back'].
+place([left])        --> [' on the left edge'].
+place([right])       --> [' on the right edge'].
+place([left, right]) --> [' on the edges'].
+place(_)             --> [].
+
+proviso(true) --> [].
+proviso(When) --> [', for '], condition(When).
+
+test(each(Selection, compare(_, Left, _))) --> !, quantity(Left), [' of '], thing(Selection).
+test(each(Selection, not(flag(Flag))))     --> thing(Selection), [' must not be '], quantity(Flag).
+test(each(Selection, flag(Flag)))          --> thing(Selection), [' must be '], quantity(Flag).
+test(each(Selection, Condition))           --> thing(Selection), [' must meet: '], condition(Condition).
+test(holds(compare(_, Left, _)))           --> !, quantity(Left).
+test(holds(Condition))                     --> condition(Condition).
+test(none(Selection))                      --> things(Selection).
+test(allow(Selection))                     --> things(Selection).
+test(share(Selection, _))                  --> ['boards with '], things(Selection).
+test(regard(Selection, Type))              --> things(Selection), [' regarded as '], name(Type).
+test(decided_by(Closure))                  --> name(Closure).
+test(unchecked(Why))                       --> [Why].
+test(_)                                    --> [].
+
+thing(Selection)  --> selected(singular, Selection).
+things(Selection) --> selected(plural, Selection).
+
+selected(Number, selection(_, Filter, Written)) -->
+    names(Number, Written),
+    (   { Filter == true }
+    ->  []
+    ;   [' ('], condition(Filter), [')']
+    ).
+
+names(Number, any)            --> !, noun(Number, feature).
+names(Number, all_but(Which)) --> !, names(Number, any), [' other than '], names(plural, Which).
+names(_, [])                  --> !.
+names(Number, [Last])         --> !, names(Number, Last).
+names(Number, [Name|Names])   --> !, names(Number, Name), [' or '], names(Number, Names).
+names(Number, Name)           --> noun(Number, Name).
+
+noun(Number, Name) -->
+    name(Name),
+    (   { Number == plural,
+          member(Last-Ending, [knot-s, hole-s, pocket-s, check-s, split-s, crack-s, mark-s, streak-s, spot-s,
+                               feature-s, sh-es, ch-es]),
+          sub_atom(Name, _, _, 0, Last)
+        }
+    ->  [Ending]
+    ;   []
+    ).
+
+name(Term) -->
+    { functor(Term, Name, _),
+      atomic_list_concat(Words, '_', Name),
+      atomic_list_concat(Words, ' ', Spaced)
+    },
+    [Spaced].
+
+condition(true)                     --> [anything].
+condition(and(A, B))                --> condition(A), [' and '], condition(B).
+condition(or(A, B))                 --> condition(A), [' or '], condition(B).
+condition(not(Condition))           --> ['not '], condition(Condition).
+condition(flag(Measure))            --> quantity(Measure).
+condition(known(Measure))           --> quantity(Measure), [' known'].
+condition(satisfies(Closure))       --> name(Closure).
+condition(among(Measure, Names))    --> quantity(Measure), [' is '], names(singular, Names).
+condition(compare(Op, Left, Right)) -->
+    { memberchk(Op-Words, [ (=<)-' at most ', (<)-' under ', (>=)-' at least ', (>)-' over ',
+                            (=:=)-' is ', (=\=)-' is not ' ]) },
+    quantity(Left), [Words], quantity(Right),
+    (   { number(Right), unit(Left, mm) }
+    ->  [' mm']
+    ;   []
+    ).
+
+quantity(Number) -->
+    { number(Number),
+      format(atom(Text), "~8g", [Number])
+    },
+    [Text].
+quantity(measure(Name, _, _))          --> name(Name).
+quantity(value(Closure))               --> name(Closure).
+quantity(over(Kind, Selection, 1))     --> ['number of '], things(Selection), extent(Kind).
+quantity(over(largest, Selection, Of)) --> ['largest '], quantity(Of), [' of '], thing(Selection).
+quantity(over(Kind, Selection, Of))    --> ['total '], quantity(Of), [' of '], things(Selection), extent(Kind).
+quantity(op(Op, [A, B])) -->
+    { current_op(_, _, Op) },
+    operand(A), [' ', Op, ' '], operand(B).
+quantity(op(Function, [A, B]))         --> [Function, '('], quantity(A), [', '], quantity(B), [')'].
+quantity(op(Function, [A]))            --> [Function, '('], quantity(A), [')'].
+
+operand(op(Op, Arguments)) -->
+    { memberchk(Op, [+, -]) },
+    !,
+    ['('], quantity(op(Op, Arguments)), [')'].
+operand(Expression) -->
+    quantity(Expression).
+
+extent(per(Span)) --> [' in any '], quantity(Span), [' mm'].
+extent(section)   --> [' at one cross-section'].
+extent(_)         --> [].

@@ -1,0 +1,66 @@
+import sys
+from collections.abc import Iterable, Iterator
+from typing import Annotated, Literal
+
+import msgspec
+import typer
+
+from pip_shell.commands._options import DEFAULT_RULES, Inputs, PictureOptions, Rules
+from pip_shell.errors import BoardError, PipError
+from pip_shell.inputs.entries import Entry, entries
+from pip_shell.inputs.reading import BoardReader, placed
+from pip_shell.output.labels import printable
+from pip_shell.records.outcome import Failure
+from pip_shell.records.validation import likely
+
+
+def command(
+    inputs: Inputs,
+    pictures: PictureOptions,
+    board: Annotated[str | None, typer.Option(metavar="ID", help="Explain this board only.")] = None,
+    grade: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Show how the board stands against this grade only.")
+    ] = None,
+    rules: Rules = DEFAULT_RULES,
+    output_format: Annotated[Literal["text", "jsonl"], typer.Option("--format")] = "text",
+) -> None:
+    """Say why a board missed each better grade, and the least change that would earn the next."""
+    from pip_shell.grading.ruleset import RuleSet
+
+    rule_set = RuleSet.load(rules)
+    if grade is not None:
+        rule_set.grade_number(grade)
+    reader = BoardReader(pictures.camera())
+    told = failed = 0
+    for entry in _chosen(entries(inputs, pictures.frames), board):
+        try:
+            read = reader.read(entry)
+            if isinstance(read, Failure):
+                raise BoardError(read.error)
+            explanation = rule_set.explain(read, grade)
+        except BoardError as error:
+            print(f"pipsh: {printable(placed(entry, str(error)))}", file=sys.stderr)
+            failed += 1
+            continue
+        as_text = output_format == "text"
+        print("\n" * (told > 0) + str(explanation) if as_text else msgspec.json.encode(explanation).decode())
+        told += 1
+    if failed:
+        raise typer.Exit(1)
+
+
+def _chosen(found: Iterable[Entry], name: str | None) -> Iterator[Entry]:
+    if name is None:
+        yield from found
+        return
+    others = []
+    for entry in found:
+        if entry.name == name:
+            yield entry
+            return
+        if isinstance(entry.content, Failure) and not others:
+            print(f"pipsh: {printable(entry.content.error)}", file=sys.stderr)
+        others.append(entry.name)
+    raise PipError(
+        printable(f"there is no board {name!r} among the {len(others)} given{likely(name, others)}")
+    )

@@ -1,0 +1,242 @@
+"""The least change that would earn a board a better grade.
+
+Each broken limit is mended as lightly as its figures suggest, until the grade is earned. Then each change is
+taken back, or made smaller, wherever the grade survives that. So no change in the result is needless, though
+with many features a different set may be smaller still. Every result has been graded.
+"""
+
+import math
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from pip_shell.grading.limits import Finding
+from pip_shell.grading.sentences import amount, listed, named
+from pip_shell.records.board import Board, Feature
+
+if TYPE_CHECKING:
+    from pip_shell.grading.ruleset import RuleSet
+
+Id = int | str
+Edits = dict[Id | None, dict[str, Any] | None]
+"""New values for the fields of each feature, or of the board (`None`). No values at all: the feature is gone."""
+
+FEATURE_FIELDS = {
+    "width": "width_mm",
+    "length": "length_mm",
+    "area": "length_mm",
+    "breadth": "breadth_mm",
+    "knot_check": "check_mm",
+    "void": "void_mm",
+    "encasement": "encasement",
+}
+BOARD_FIELDS = {
+    **{name: f"{name}_mm" for name in ("bow", "spring", "cup", "twist", "thickness")},
+    **{"grain_slope": "grain_slope", "board_length": "length_mm", "board_width": "width_mm"},
+}
+_COMPARATIVES = {
+    "width_mm": ("narrower", "wider"),
+    "breadth_mm": ("narrower", "wider"),
+    "length_mm": ("shorter", "longer"),
+    "thickness_mm": ("thinner", "thicker"),
+}
+_MOST_ROUNDS, _MOST_WEIGHED = 100, 24
+
+
+class Change(Struct, omit_defaults=True):
+    """With no `feature` it is the board that changes; with no `field` the feature is gone."""
+
+    feature: Id | None
+    field: str | None = None
+    was: float | bool | None = None
+    becomes: float | bool | None = None
+
+
+class Remedy(Struct):
+    changes: list[Change]
+    grade: str
+    """What the changed board was graded, which may be better than was sought."""
+    sentence: str
+
+
+def least_change(rules: "RuleSet", board: Board, grade: str) -> Remedy | None:
+    """`None` if no change to sizes, and no loss of features, earns `grade`. The features must have ids."""
+    search = _Search(rules, board, grade)
+    edits = search.mended()
+    if edits is None:
+        return None
+    edits = search.lightened(edits)
+    earned = rules.grades_of([edited(board, edits)])[0]
+    changes = list(search.changes(edits))
+    return Remedy(changes, earned, f"It would be {earned} were {search.wording(changes)}.")
+
+
+def edited(board: Board, edits: Edits) -> Board:
+    features = [
+        replace(feature, **fields) if fields else feature
+        for feature in board.features
+        if (fields := edits.get(feature.id, {})) is not None
+    ]
+    return replace(board, features=features, sides=board.inspected_sides, **edits.get(None) or {})
+
+
+def _step(field: str) -> float:
+    return 0.1 if field.endswith("_mm") else 0.001
+
+
+def _within(finding: Finding, field: str, value: float) -> float:
+    """`value`, rounded to the permitted side."""
+    step, comparison = _step(field), finding.check.comparison
+    slack = -1e-6 if comparison in ("<", ">") else 1e-6
+    steps = math.ceil(value / step - slack) if comparison[0] == ">" else math.floor(value / step + slack)
+    return round(steps * step, 3)
+
+
+class _Search:
+    def __init__(self, rules: "RuleSet", board: Board, grade: str) -> None:
+        self.rules, self.board, self.grade = rules, board, grade
+        self.features = {feature.id: feature for feature in board.features}
+
+    def earns(self, edits: Edits) -> bool:
+        (grade,) = self.rules.grades_of([edited(self.board, edits)])
+        return self.rules.grade_number(grade) <= self.rules.grade_number(self.grade)
+
+    def broken(self, edits: Edits) -> list[Finding]:
+        return [f for f in self.rules.findings(edited(self.board, edits)) if f.check.grade == self.grade]
+
+    def mended(self) -> Edits | None:
+        edits: Edits = {}
+        for _ in range(_MOST_ROUNDS):
+            if self.earns(edits):
+                return edits
+            before = dict(edits)
+            # What must go, goes first, so that nothing is trimmed to make room for it.
+            broken = sorted(self.broken(edits), key=lambda finding: finding.check.kind == "holds")
+            for finding in broken:
+                if finding.check.kind != "holds" or edits == before:
+                    edits |= self.mend(finding, edits)
+            if edits == before:
+                return None
+        return None
+
+    def mend(self, finding: Finding, edits: Edits) -> Edits:
+        check, measured, limit = finding.check, finding.measured, finding.limit
+        if measured is None or limit is None or check.kind in ("none", "decided_by"):
+            return dict.fromkeys(finding.features)
+        if check.kind == "each":
+            return {id: self.scaled(finding, id, edits, own, most) for id, own, most in finding.each}
+        if not finding.features:
+            field = BOARD_FIELDS.get(check.measure)
+            return {None: {**(edits.get(None) or {}), field: _within(finding, field, limit)}} if field else {}
+        if check.comparison[0] == ">":
+            return {}
+        if check.measure == "count":
+            return self.thinned(finding, edits, max(1, math.ceil(measured - limit)))
+        return self.trimmed(finding, edits, measured, limit)
+
+    def field(self, finding: Finding, id: Id, edits: Edits) -> tuple[str, float] | None:
+        """The field of the feature that the finding measures, and its value so far."""
+        fields, feature = edits.get(id, {}), self.features[id]
+        field = FEATURE_FIELDS.get(finding.check.measure)
+        if fields is None or field is None:
+            return None
+        if field == "breadth_mm" and feature.breadth_mm is None:
+            field = "width_mm"
+        return field, fields.get(field, getattr(feature, field))
+
+    def scaled(
+        self, finding: Finding, id: Id, edits: Edits, measured: float | None, limit: float | None
+    ) -> dict[str, Any] | None:
+        found = self.field(finding, id, edits)
+        if not found or not measured or limit is None:
+            return None
+        field, value = found
+        # Another limit may have changed it since it was measured.
+        was = value if id not in edits or finding.check.unit != "mm" else measured
+        wanted = _within(finding, field, was * limit / measured)
+        wanted = max(wanted, value) if finding.check.comparison[0] == ">" else min(wanted, value)
+        vanishes = wanted < 0 or (wanted == 0 and field in _COMPARATIVES)
+        return None if vanishes else {**(edits.get(id) or {}), field: wanted}
+
+    def thinned(self, finding: Finding, edits: Edits, excess: int) -> Edits:
+        """Too many: lose those that had to change anyway, then those whose loss does most good."""
+        ranked = sorted(finding.features, key=lambda id: (id not in edits, self.features[id].width_mm))
+        if len(ranked) > _MOST_WEIGHED or len(self.features) > 200:
+            return dict.fromkeys(ranked[:excess])
+        return {min(ranked, key=lambda id: (id not in edits, self.excess(edits | {id: None}))): None}
+
+    def excess(self, edits: Edits) -> float:
+        return sum(
+            abs((f.measured or 1) - (f.limit or 0)) / (abs(f.measured or 1)) for f in self.broken(edits)
+        )
+
+    def trimmed(self, finding: Finding, edits: Edits, measured: float, limit: float) -> Edits:
+        """Too much in all: take the excess from the largest."""
+        fields = {id: found for id in finding.features if (found := self.field(finding, id, edits))}
+        if not fields:
+            return self.thinned(finding, edits, 1)
+        weights = {id: self.features[id].width_mm if finding.check.measure == "area" else 1 for id in fields}
+        parts = {id: value * weights[id] for id, (_, value) in fields.items()}
+        excess = sum(parts.values()) * (1 - limit / measured) if measured else math.inf
+        trims: Edits = {}
+        for id in sorted(parts, key=parts.__getitem__, reverse=True):
+            field, value = fields[id]
+            if parts[id] > excess and (left := _within(finding, field, value - excess / weights[id])) > 0:
+                return trims | {id: {**(edits.get(id) or {}), field: left}}
+            trims[id] = None
+            if (excess := excess - parts[id]) <= 0:
+                break
+        return trims
+
+    def lightened(self, edits: Edits) -> Edits:
+        for id in list(edits) if len(edits) <= 4 * _MOST_WEIGHED else []:
+            others = {other: fields for other, fields in edits.items() if other != id}
+            if self.earns(others):
+                edits = others
+            elif edits[id] is None and id is not None:
+                edits[id] = self.spared(self.features[id], others)
+        return edits
+
+    def spared(self, feature: Feature, others: Edits) -> dict[str, Any] | None:
+        """A lesser change than losing the feature, if one will do."""
+        for flag in ("through", "loose"):
+            if getattr(feature, flag) and self.earns(others | {feature.id: {flag: False}}):
+                return {flag: False}
+        for field in ("width_mm", "length_mm"):
+            low, high = 1, math.ceil(getattr(feature, field) * 10)  # in tenths; `high` does not earn it
+            if low < high and self.earns(others | {feature.id: {field: low / 10}}):
+                while high - low > 1:
+                    middle = (low + high) // 2
+                    good = self.earns(others | {feature.id: {field: middle / 10}})
+                    low, high = (middle, high) if good else (low, middle)
+                return {field: low / 10}
+        return None
+
+    def changes(self, edits: Edits) -> Iterator[Change]:
+        for id in [*self.features, None]:
+            fields = edits.get(id, {})
+            if fields is None:
+                yield Change(id)
+            for field, value in (fields or {}).items():
+                yield Change(id, field, getattr(self.features.get(id, self.board), field), value)
+
+    def wording(self, changes: list[Change]) -> str:
+        gone = [named(self.features[change.feature]) for change in changes if change.field is None]
+        phrases: dict[str, list[str]] = {}
+        for subject, phrase in (self.phrase(change) for change in changes if change.field):
+            phrases.setdefault(subject, []).append(phrase)
+        others = [f"{subject} {' and '.join(own)}" for subject, own in phrases.items()]
+        return listed([*others, *[f"{listed(gone)} not there"] * bool(gone)])
+
+    def phrase(self, change: Change) -> tuple[str, str]:
+        whose = "the board" if change.feature is None else named(self.features[change.feature])
+        field, by = change.field or "", (change.becomes or 0) - (change.was or 0)
+        if isinstance(change.becomes, bool):
+            return whose, f"not {field}"
+        size = amount(abs(by), "mm" if field.endswith("_mm") else "ratio", beside=0)
+        if field in _COMPARATIVES:
+            return whose, f"{size} {_COMPARATIVES[field][by > 0]}"
+        measure = field.removesuffix("_mm").replace("_", " ")
+        return f"the {measure} of {whose}", f"{size} {'more' if by > 0 else 'less'}"

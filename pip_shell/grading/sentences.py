@@ -1,0 +1,121 @@
+"""Findings in plain words."""
+
+from collections.abc import Mapping, Sequence
+
+from pip_shell.grading.limits import Finding
+from pip_shell.records.board import Feature
+from pip_shell.records.verdict import Violation
+
+Features = Mapping[int | str, Feature]
+
+MOST_NAMED = 6
+_BOUNDS = {
+    "=<": "at most",
+    "<": "under",
+    ">=": "at least",
+    ">": "over",
+    "=:=": "exactly",
+    "=\\=": "anything but",
+}
+_ADJECTIVES = {"width of": "wide", "length of": "long", "breadth of": "wide"}
+_SIDES = {"face": "", "back": ", on the back", "left": ", on the left edge", "right": ", on the right edge"}
+
+
+def amount(value: float | str | None, unit: str | None = None, *, beside: float | str | None = None) -> str:
+    """To a tenth of a millimetre, or as finely as tells it from the figure `beside` it."""
+    if not isinstance(value, int | float):
+        return str(value)
+    places = 3 if unit == "ratio" else 1
+    while isinstance(beside, int | float) and places < 6 and round(value, places) == round(beside, places):
+        places += 1
+    figure = f"{value:.{places}f}".rstrip("0").rstrip(".")
+    return figure if unit in (None, "", "count", "ratio") else f"{figure} {unit.replace('mm2', 'sq mm')}"
+
+
+def listed(items: Sequence[str], most: int = MOST_NAMED) -> str:
+    shown = [*items[:most], f"{len(items) - most} more"] if len(items) > most + 1 else list(items)
+    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+
+
+def named(feature: Feature) -> str:
+    return f"{feature.type.replace('_', ' ')} {feature.id}"
+
+
+def placed(feature: Feature) -> str:
+    return f"{named(feature)} ({amount(feature.along_mm)} mm along{_SIDES[feature.side]})"
+
+
+def all_placed(features: Sequence[Feature]) -> str:
+    """Such as `holes 2 and 5 (310 and 922.5 mm along)`."""
+    if len(features) < 2 or len({(feature.type, feature.side) for feature in features}) > 1:
+        return listed([placed(feature) for feature in features])
+    ids = listed([str(feature.id) for feature in features], 2 * MOST_NAMED)
+    places = listed([amount(feature.along_mm) for feature in features], len(features))
+    if len(features) > MOST_NAMED:
+        places = f"{amount(features[0].along_mm)} to {amount(features[-1].along_mm)}"
+    kind = features[0].type.replace("_", " ")
+    return f"{kind}{'es' if kind.endswith(('s', 'sh')) else 's'} {ids} ({places} mm along{_SIDES[features[0].side]})"
+
+
+def brief(violation: Violation) -> str:
+    """A few words for a table, such as `width of encased knot is 22.4 mm (limit 20)`."""
+    measured, limit = violation.measured, violation.limit
+    if measured is None:
+        return violation.what if violation.features else f"needs {violation.what}"
+    if violation.unit == "count" and limit == 0:
+        return f"{violation.what} not permitted"
+    figures = amount(measured, violation.unit, beside=limit), amount(limit, beside=measured)
+    return "{} is {} (limit {})".format(violation.what, *figures)
+
+
+def sentences(finding: Finding, features: Features) -> list[str]:
+    """A sentence for the finding, or one for each of the first few features that break it."""
+    if finding.check.kind != "each" or finding.measured is None:
+        return [_capitalised(_sentence(finding, features))]
+    offenders = finding.each or [(finding.features[0], finding.measured, finding.limit)]
+    told = [_of_one(finding, features[id], measured, limit) for id, measured, limit in offenders[:MOST_NAMED]]
+    if others := [str(id) for id, _, _ in offenders[MOST_NAMED:]]:
+        told.append(f"the same goes for {'features' if others[1:] else 'feature'} {listed(others, 20)}")
+    return [_capitalised(sentence) for sentence in told]
+
+
+def _sentence(finding: Finding, features: Features) -> str:
+    check = finding.check
+    which = all_placed([features[id] for id in finding.features])
+    verb = "is" if len(finding.features) == 1 else "are"
+    if text := finding.details.get("text"):
+        return str(text)
+    if check.kind == "none":
+        plain = check.forbids and features[finding.features[0]].type in check.types
+        return f"{which} {verb} not permitted" + ("" if plain else f": the grade allows no {check.what}")
+    if check.kind == "each":
+        return f"{which} must {check.what.partition(' must ')[2]}"
+    if finding.measured is None:
+        return f"the board {'fails' if finding.broken else 'meets'} the condition: {check.what}"
+    unit = finding.details.get("unit", check.unit)
+    subject, _, proviso = check.what.partition(", for ")
+    measured = amount(finding.measured, unit, beside=finding.limit)
+    bound = _bound(finding, finding.limit, finding.measured, unit)
+    return f"the {subject} is {measured}{which and f', from {which}'}; {bound}{proviso and f' for {proviso}'}"
+
+
+def _of_one(finding: Finding, feature: Feature, measured: float | None, limit: float | None) -> str:
+    check = finding.check
+    figure = amount(measured, check.unit, beside=limit)
+    quantity = check.what.partition(" of ")[0] + " of"
+    if adjective := _ADJECTIVES.get(quantity):
+        fact = f"{placed(feature)} is {figure} {adjective}"
+    else:
+        fact = f"the {quantity} {placed(feature)} is {figure}"
+    regarded = "" if feature.type in check.types else f", as it is counted among {check.things}"
+    return f"{fact}; {_bound(finding, limit, measured, check.unit)}{regarded}"
+
+
+def _bound(finding: Finding, limit: float | None, measured: float | None, unit: str | None) -> str:
+    figure = amount(limit, unit, beside=measured)
+    words = _BOUNDS.get(finding.check.comparison)
+    return f"the limit is {figure}" if words in (None, "at most") else f"it must be {words} {figure}"
+
+
+def _capitalised(sentence: str) -> str:
+    return f"{sentence[:1].upper()}{sentence[1:].rstrip('.')}."
