@@ -20,7 +20,10 @@ def visible(image: Image) -> Image:
         pixels = cv2.cvtColor(np.dstack([hue, lit * 0.7, lit]).astype(np.uint8), cv2.COLOR_HSV2RGB)
     if image.scale and image.scale.x != image.scale.y:
         coarser = max(image.scale)  # the finer side shrinks, so that no picture grows past memory
-        size = [max(1, round(side * mm / coarser)) for side, mm in zip(pixels.shape[1::-1], image.scale, strict=True)]
+        size = [
+            max(1, round(side * mm / coarser))
+            for side, mm in zip(pixels.shape[1::-1], image.scale, strict=True)
+        ]
         pixels = cv2.resize(pixels, size, interpolation=cv2.INTER_AREA)
     return Image.of(pixels)
 

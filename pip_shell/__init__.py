@@ -1,1 +1,52 @@
 """PIP Shell: Prolog rules that call Python image operators to inspect and grade timber."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from pip_shell.api import Grader, LiveBoard, Result
+    from pip_shell.bridge.terms import Term
+    from pip_shell.errors import BoardError, PipError
+    from pip_shell.operators.image import Image
+    from pip_shell.records.board import Board, Feature
+    from pip_shell.records.camera import Camera
+    from pip_shell.records.outcome import Failure
+    from pip_shell.shell.shell import Shell
+
+__all__ = [
+    "Board",
+    "BoardError",
+    "Camera",
+    "Failure",
+    "Feature",
+    "Grader",
+    "Image",
+    "LiveBoard",
+    "PipError",
+    "Result",
+    "Shell",
+    "Term",
+]
+
+# Imported on first use, as every command pays for what this file imports.
+_HOMES = {
+    "api": ("Grader", "LiveBoard", "Result"),
+    "bridge.terms": ("Term",),
+    "errors": ("BoardError", "PipError"),
+    "operators.image": ("Image",),
+    "records.board": ("Board", "Feature"),
+    "records.camera": ("Camera",),
+    "records.outcome": ("Failure",),
+    "shell.shell": ("Shell",),
+}
+
+
+def __getattr__(name: str) -> Any:
+    for module, names in _HOMES.items():
+        if name in names:
+            return getattr(import_module(f"{__name__}.{module}"), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

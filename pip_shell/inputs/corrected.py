@@ -35,7 +35,9 @@ def as_corrected(entry: Entry, board: Board) -> Board:
     if (path := record_path(entry, board)).exists():
         corrected = next(json_document(path)).board()
         thickness = board.thickness_mm or corrected.thickness_mm
-        return msgspec.structs.replace(corrected, board=board.board, source=board.source, thickness_mm=thickness)
+        return msgspec.structs.replace(
+            corrected, board=board.board, source=board.source, thickness_mm=thickness
+        )
     if stale := min(stem.parent.glob(f"{glob.escape(stem.name)}.{'?' * _DIGITS}.json"), default=None):
         flag = f"the corrections in {stale} are not applied: the board or its scale has changed since"
         return msgspec.structs.replace(board, flags=[*board.flags, flag])

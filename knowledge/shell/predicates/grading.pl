@@ -1,0 +1,95 @@
+:- module(shell_grading,
+          [ grade/2,
+            grades/1,
+            violation/4,
+            violation/6,
+            unchecked/2,
+            misses_by_one/3,
+            what_if/3
+          ]).
+
+/** <module> The open boards' grades under the rules in force, as relations
+*/
+
+:- use_module(library(lists)).
+:- use_module(knowledge(shell/board_facts)).
+
+%!  grade(?Board, ?Grade) is nondet.
+%
+%   Board gets Grade. One that cannot be graded gets `error`, and explain(Board) says why.
+%
+%   ?- tabulate(aggregate(count, B^grade(B, Grade), Boards)).
+
+grade(Board, Grade) :-
+    known_grade(Grade),
+    board_name(Board, Name),
+    python:board_grade(Name, Grade).
+
+known_grade(Grade) :-
+    (   var(Grade)
+    ->  true
+    ;   python:check_grade(Grade)
+    ).
+
+%!  grades(-Grades:list) is det.
+%
+%   The grades of the rules in force, best first.
+%
+%   ?- grades(Grades).
+
+grades(Grades) :-
+    python:rule_grades(Grades).
+
+%!  violation(?Board, ?Grade, ?Clause, ?Ids) is nondet.
+%!  violation(?Board, ?Grade, ?Clause, ?Ids, ?Measured, ?Limit) is nondet.
+%
+%   The features Ids break this clause of a grade better than the board's own.
+%
+%   ?- tabulate(violation(B, select, Clause, Ids, Measured, Limit)).
+
+violation(Board, Grade, Clause, Ids) :-
+    violation(Board, Grade, Clause, Ids, _, _).
+
+violation(Board, Grade, Clause, Ids, Measured, Limit) :-
+    known_grade(Grade),
+    board_name(Board, Name),
+    python:board_violations(Name, Violations),
+    findall(Row, ( Row = [Grade|_], member(Row, Violations) ), Rows),
+    member([Grade, Clause, Ids, Measured, Limit], Rows).
+
+%!  unchecked(?Board, ?What) is nondet.
+%
+%   The board's grade assumes that What, which was not seen or measured, is within its limits.
+%
+%   ?- unchecked(B, What).
+
+unchecked(Board, What) :-
+    board_name(Board, Name),
+    python:board_unchecked(Name, Unchecked),
+    member(What, Unchecked).
+
+%!  misses_by_one(?Board, ?Grade, ?Id) is nondet.
+%
+%   Board is below Grade, and would reach it without the one feature Id.
+%
+%   ?- misses_by_one(B, select, Id), feature(B, Id, knot).
+
+misses_by_one(Board, Grade, Id) :-
+    known_grade(Grade),
+    grades(Grades),
+    include(subsumes_term(Grade), Grades, Wanted),
+    board_name(Board, Name),
+    member(Grade, Wanted),
+    python:deciding_features(Name, Grade, Ids),
+    member(Id, Ids).
+
+%!  what_if(?Board, +Change, ?Grade) is nondet.
+%
+%   Board would get Grade after Change. Nothing is changed.
+%
+%   ?- feature(B, Id, encased_knot), what_if(B, retype(Id, sound_knot), Grade).
+
+what_if(Board, Change, Grade) :-
+    known_grade(Grade),
+    board_name(Board, Name),
+    python:grade_after(Name, Change, Grade).

@@ -1,0 +1,192 @@
+"""Grading from Python: arrays, records and files go in, and a `Result` comes out."""
+
+import json
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias
+
+import msgspec
+
+from pip_shell.errors import BoardError, PipError
+from pip_shell.files.camera import checked_camera, read_camera
+from pip_shell.files.feature_lists.json_records import RecordText
+from pip_shell.grading.ruleset import RuleSet
+from pip_shell.inputs.entries import entries
+from pip_shell.inputs.reading import BoardReader, placed
+from pip_shell.output.labels import grade_label
+from pip_shell.records.board import Board
+from pip_shell.records.camera import Camera
+from pip_shell.records.outcome import Failure, Graded, to_record
+from pip_shell.records.verdict import Verdict
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+    from pip_shell.inspection.inspector import Scan
+    from pip_shell.operators.image import Image
+
+Frame: TypeAlias = "NDArray[Any] | Image"
+File: TypeAlias = str | PathLike[str]
+
+
+@dataclass(frozen=True, repr=False)
+class Result:
+    """A graded board. In Jupyter it shows itself, with what costs it the next grade marked."""
+
+    board: Board
+    verdict: Verdict
+    rules: RuleSet
+    picture: "Image | None" = field(default=None, compare=False)
+
+    @property
+    def grade(self) -> str:
+        return self.verdict.grade
+
+    def explain(self, grade: str | None = None) -> str:
+        """Why the board missed each better grade, or how it stands against `grade`."""
+        return str(self.rules.explain(self.board, grade))
+
+    def record(self) -> dict[str, Any]:
+        """What `pipsh grade --format jsonl` prints, as plain dicts and lists."""
+        return to_record(Graded(self.board, self.verdict))
+
+    def draw(self, grade: str | None = None) -> "Image":
+        from pip_shell.drawing import draw_board
+
+        return draw_board(self.board, self.verdict, grade=grade, picture=self.picture)
+
+    def __repr__(self) -> str:
+        return f"<Result {self.board.board}: {grade_label(self.board, self.verdict)}>"
+
+    def _repr_png_(self) -> bytes:
+        return self.draw()._repr_png_()
+
+
+class Grader:
+    """A rule set and a camera. The settings are the command line's, and override the camera's own.
+
+    >>> Grader().grade({"board": "b1", "length_mm": 2400, "width_mm": 146, "features": []})
+    <Result b1: clear (face only)>
+    """
+
+    def __init__(
+        self,
+        rules: File = "as1489",
+        camera: Camera | File | None = None,
+        *,
+        pixel_mm: float | tuple[float, float] | None = None,
+        width_mm: float | None = None,
+        length_mm: float | None = None,
+        thickness_mm: float | None = None,
+        along: Literal["x", "y"] | None = None,
+        detector: str | None = None,
+    ) -> None:
+        given = {"pixel_mm": pixel_mm, "width_mm": width_mm, "length_mm": length_mm}
+        self.camera = _camera(
+            camera, given | {"thickness_mm": thickness_mm, "along": along, "detector": detector}
+        )
+        self.rules = RuleSet.load(rules if isinstance(rules, str) else Path(rules))
+        self._reader = BoardReader(self.camera)
+
+    def grade(self, board: "Frame | Board | Mapping[str, Any] | File", name: str = "board") -> Result:
+        """Grade one board: an RGB or grey array, a feature list, or a file. Raises `BoardError`.
+
+        `name` is for an array, which has none of its own.
+        """
+        if isinstance(board, str | PathLike):
+            return self._only_board_in(board)
+        if isinstance(board, Board | Mapping):
+            # By way of JSON, so that it is checked as a file would be, and the caller's own is never changed.
+            record = board if isinstance(board, Board) else dict(board)
+            return self._graded(RecordText("the record", _as_json(record)).board())
+        picture = _image(board)
+        return self._graded(self._reader.inspector.inspect(name, [picture]), picture)
+
+    def grade_frames(self, frames: Iterable[Frame], name: str = "board") -> Result:
+        """Grade one board from its consecutive frames."""
+        return self._graded(self._reader.inspector.inspect(name, map(_image, frames)))
+
+    def grade_files(self, *paths: File, frames: bool = False) -> Iterator[Result | Failure]:
+        """Each board in these files and folders, in order. One that cannot be graded is a `Failure`."""
+        for entry in entries([Path(path) for path in paths], frames):
+            board = self._reader.read(entry)
+            try:
+                yield board if isinstance(board, Failure) else self._graded(board)
+            except BoardError as error:
+                yield Failure(entry.name, placed(entry, str(error)))
+
+    def begin(self, name: str = "board") -> "LiveBoard":
+        """Start on a board whose frames are still to come."""
+        return LiveBoard(self, self._reader.inspector.begin(name))
+
+    def refresh(self) -> bool:
+        """Take up saved edits to the rules, and say if there were any. A broken one is raised, once."""
+        former, self.rules = self.rules, self.rules.refreshed()
+        return self.rules is not former
+
+    def _only_board_in(self, path: File) -> Result:
+        outcomes = self.grade_files(path, frames=Path(path).is_dir())
+        outcome = next(outcomes)
+        if next(outcomes, None):
+            raise PipError(f"{path}: it holds more than one board; use grade_files")
+        if isinstance(outcome, Failure):
+            raise BoardError(outcome.error)
+        return outcome
+
+    def _graded(self, board: Board, picture: "Image | None" = None) -> Result:
+        board.thickness_mm = board.thickness_mm or self.camera.thickness_mm
+        return Result(board, self.rules.grade(board), self.rules, picture)
+
+
+class LiveBoard:
+    """A board that is passing the camera. Each frame is measured as it is added, and then let go."""
+
+    def __init__(self, grader: Grader, scan: "Scan") -> None:
+        self._grader, self._scan = grader, scan
+
+    @property
+    def ended(self) -> bool:
+        """Whether the board's trailing end has gone by."""
+        return self._scan.ended
+
+    def add(self, frame: Frame) -> None:
+        self._scan.add(_image(frame))
+
+    def finish(self) -> Result:
+        return self._grader._graded(self._scan.finish())
+
+
+def _camera(saved: Camera | File | None, given: Mapping[str, Any]) -> Camera:
+    camera = saved if isinstance(saved, Camera) else read_camera(Path(saved)) if saved else Camera()
+    try:
+        return checked_camera(
+            msgspec.structs.asdict(camera) | {k: v for k, v in given.items() if v is not None}
+        )
+    except ValueError as error:
+        raise PipError(str(error)) from error
+
+
+def _image(frame: Frame) -> "Image":
+    import numpy as np
+
+    from pip_shell.operators.image import Image
+
+    if isinstance(frame, Image):
+        return frame
+    pixels = np.array(frame)  # a copy, as cameras reuse their buffers
+    if pixels.dtype != np.uint8 or pixels.ndim < 2 or pixels.shape[2:] not in ((), (3,)) or not pixels.size:
+        raise BoardError(
+            f"a picture is a uint8 array of rows x columns, or of rows x columns x RGB; "
+            f"this is {pixels.dtype} of shape {pixels.shape}"
+        )
+    return Image.of(pixels)
+
+
+def _as_json(record: Any) -> str:
+    try:
+        # The standard encoder keeps NaN, which would otherwise pass as a measure that was not taken.
+        return json.dumps(msgspec.to_builtins(record, enc_hook=lambda number: number.item()))
+    except (AttributeError, TypeError, ValueError) as error:
+        raise BoardError(f"the record holds something that is not a number, text or list: {error}") from error

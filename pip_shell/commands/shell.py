@@ -1,0 +1,46 @@
+import io
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from pip_shell.commands._options import DEFAULT_RULES, PictureOptions, Rules
+
+
+def command(
+    pictures: PictureOptions,
+    files: Annotated[
+        list[Path] | None,
+        typer.Argument(
+            metavar="[FILE]...", help="Programs (.pl), operators (.py), a rule file, and boards to open."
+        ),
+    ] = None,
+    rules: Rules = DEFAULT_RULES,
+    steps: Annotated[
+        Path | None, typer.Option(metavar="FOLDER", help="Save a numbered picture of every step here.")
+    ] = None,
+) -> None:
+    """The Prolog shell, which `pipsh` alone opens too. It also answers queries from a pipe."""
+    from pip_shell.bridge.errors import HaltError
+    from pip_shell.shell.shell import Shell
+    from pip_shell.shell.start import start
+    from pip_shell.shell.toplevel import ERROR, run_lines
+
+    shell = Shell(rules, pictures.camera(), pictures.frames)
+    if steps:
+        shell.step_pictures.start(steps)
+    try:
+        status = start(shell, files or [], check_rules=rules != DEFAULT_RULES)
+        if sys.stdin.isatty():
+            from pip_shell.shell.terminal import Terminal
+
+            Terminal(shell).run()
+            return
+        if status != ERROR:  # answers that rest on a file that did not load would mislead
+            if isinstance(sys.stdin, io.TextIOWrapper):
+                sys.stdin.reconfigure(encoding="utf-8-sig", errors="replace")
+            status = max(run_lines(shell, sys.stdin), status)
+    except HaltError as halt:
+        status = halt.status
+    raise typer.Exit(status)

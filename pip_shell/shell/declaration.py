@@ -1,0 +1,68 @@
+"""Declaring the shell's predicates, and making them visible to a shell's queries."""
+
+import importlib
+import pkgutil
+from functools import cache
+from typing import Any
+
+from pip_shell import knowledge
+from pip_shell.bridge.engine import Engine
+from pip_shell.bridge.errors import HaltError, PrologError
+from pip_shell.bridge.terms import Term
+from pip_shell.errors import PipError
+from pip_shell.operators.registry import Function, Operator
+from pip_shell.session import Session
+from pip_shell.shell import predicates
+
+PROLOG_PREDICATES = knowledge.FOLDER / "shell" / "predicates"
+PYTHON_PREDICATES: dict[str, Operator] = {}
+_INTERNAL: dict[str, Operator] = {}
+
+
+def predicate(function: Function) -> Function:
+    """Declare a typed function as a shell predicate, with its docstring as its help.
+
+    Annotations mean what they do for an operator, and a `Shell` parameter is given the caller's.
+    A trailing underscore is dropped from the name, so that `help_` can be `help`.
+    """
+    return _declare(PYTHON_PREDICATES, function)
+
+
+def internal(function: Function) -> Function:
+    """Like `predicate`, but only for the shell's Prolog files, which call it as `python:Name`."""
+    return _declare(_INTERNAL, function)
+
+
+def _declare(table: dict[str, Operator], function: Function) -> Function:
+    name = function.__name__.rstrip("_")
+    table[name] = Operator(function, name, None, function.__module__.rpartition(".")[2], frozenset())
+    return function
+
+
+@cache
+def load_predicates() -> None:
+    engine = Engine.shared()
+    engine.define("python", "run_shell_predicate", 2, _run)
+    engine.define("python", "shell_module", 0, lambda: Session.active().module)
+    engine.require("shell/library")
+    for module in pkgutil.iter_modules(predicates.__path__):
+        importlib.import_module(f"{predicates.__name__}.{module.name}")
+    for home, table in (("shell_predicates", PYTHON_PREDICATES), ("python", _INTERNAL)):
+        indicators = [(name, arity) for name in table for arity in table[name].signature.arities]
+        engine.once(Term("declare_python_predicates", home, indicators), "shell_library")
+    for file in sorted(PROLOG_PREDICATES.glob("*.pl")):
+        engine.require(f"shell/predicates/{file.stem}")
+        engine.once(Term("use_module", file), "shell_predicates")
+
+
+def _run(name: str, arguments: list[Any]) -> list[Any] | None:
+    from pip_shell import dispatch
+
+    if name in PYTHON_PREDICATES:
+        return dispatch.call(PYTHON_PREDICATES[name], Session.active(), arguments)
+    try:
+        return dispatch.call(_INTERNAL[name], Session.active(), arguments)
+    except HaltError:
+        raise
+    except PrologError as error:  # the user typed some other name, so this one would only puzzle them
+        raise PipError(str(error).removeprefix(f"{name}: ")) from error

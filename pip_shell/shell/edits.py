@@ -1,0 +1,138 @@
+"""Putting saved changes to rule, knowledge and consulted files in force before each query."""
+
+from collections.abc import Callable, Iterable
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from pip_shell import knowledge
+from pip_shell.bridge.sources import SourceFile
+from pip_shell.errors import PipError
+from pip_shell.files.text import read_text
+from pip_shell.shell.boards import UNGRADED
+from pip_shell.shell.messages import counted, tell, tell_some
+
+if TYPE_CHECKING:
+    from pip_shell.grading.ruleset import RuleSet
+    from pip_shell.shell.shell import Shell
+
+_MEASURING = ("inspection", "recipes")
+
+
+class Edits:
+    """Files are compared by content, because a quick edit can leave the time stamp as it was."""
+
+    def __init__(self, shell: "Shell") -> None:
+        self._shell = shell
+        self._seen: dict[Path, bytes | None] = {}
+        self._programs: set[Path] = set()
+        self._recipes: dict[Path, SourceFile] = {}
+        self._knowledge = {
+            path: SourceFile(path, "reloaded_knowledge", read_text(path))
+            for path in knowledge.FOLDER.rglob("*.pl")
+        }
+        self._note(self._knowledge)
+        self._inspection_due = False
+
+    def watch_program(self, path: Path) -> None:
+        self._programs.add(path)
+        self._note([path])
+
+    def watch_recipe(self, source: SourceFile) -> None:
+        if self._recipes.get(source.path) is not source:
+            self._recipes[source.path] = source
+            self._note([source.path])
+
+    def take_up(self) -> None:
+        edited = {path for path, seen in self._seen.items() if _content(path) not in (None, seen)}
+        for path in sorted(edited & self._programs):
+            self._attempt(path, partial(self._shell.consult, path))
+        if edited - self._programs or self._inspection_due:
+            before = self._grades()
+            if self._reload_knowledge(edited):
+                self._tell_moves(before)
+        self._take_up_rules()
+
+    def switch_rules(self, rules: "RuleSet") -> None:
+        """Grade by `rules` from now on, and say which open boards that moves."""
+        try:
+            before = self._grades()
+        finally:  # Ctrl-C costs the report, but not the change
+            self._shell.boards.set_rules(rules)
+        self._tell_moves(before)
+
+    def _take_up_rules(self) -> None:
+        if not (rules := self._shell.boards.loaded_rules):
+            return
+        try:
+            fresh = rules.refreshed()
+        except PipError as error:
+            _tell_broken(error)
+            return
+        if fresh is not rules:
+            tell(f"Reloaded {fresh.path.name}.")
+            self.switch_rules(fresh)
+
+    def _reload_knowledge(self, edited: set[Path]) -> bool:
+        boards = self._shell.boards
+        sources = self._knowledge | self._recipes
+        loaded = [path for path in sorted(edited & sources.keys()) if self._attempt(path, sources[path].load)]
+        self._inspection_due |= any(
+            path in self._recipes or path.parent.name in _MEASURING for path in loaded
+        )
+        if not (loaded or self._inspection_due):
+            return False
+        if rules := boards.loaded_rules:  # it was compiled against the former vocabulary and types
+            try:
+                boards.set_rules(type(rules)(rules.recipe))
+            except PipError as error:
+                _tell_broken(error)
+        if self._inspection_due:
+            if all(source.tried == source.good for source in self._recipes.values()):
+                boards.forget_inspectors()
+            tell_some([f"Closed {failure.board}: {failure.error}" for failure in boards.inspect_again()])
+            self._inspection_due = False
+        return True
+
+    def _grades(self) -> dict[str, str]:
+        try:
+            return self._shell.boards.grades()
+        except PipError:  # the rules that were asked for have never loaded
+            return {}
+
+    def _tell_moves(self, before: dict[str, str]) -> None:
+        if not before:
+            return
+        after = self._grades()
+        moves = [
+            f"  {name}: {grade} -> {after.get(name, UNGRADED)}"
+            for name, grade in before.items()
+            if grade != after.get(name, UNGRADED)
+        ]
+        tell(f"{len(moves):,} of {counted(len(before), 'open board')} changed grade{':' if moves else '.'}")
+        tell_some(moves)
+
+    def _attempt(self, path: Path, load: Callable[[], None]) -> bool:
+        self._note([path])
+        try:
+            load()
+        except PipError as error:
+            _tell_broken(error)
+            return False
+        tell(f"Reloaded {path.name}.")
+        return True
+
+    def _note(self, paths: Iterable[Path]) -> None:
+        self._seen |= {path: _content(path) for path in paths}
+
+
+def _tell_broken(error: PipError) -> None:
+    tell(f"Error: {error}\nThe last good version stays in force.")
+
+
+def _content(path: Path) -> bytes | None:
+    """An editor may take a file away for a moment while it saves."""
+    try:
+        return path.read_bytes()
+    except OSError:
+        return None

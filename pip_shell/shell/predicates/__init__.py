@@ -1,0 +1,1 @@
+"""The shell's predicates that are written in Python. Every module here is found automatically."""

@@ -1,0 +1,156 @@
+"""Opening boards, and handing their records to `knowledge/shell/predicates/boards.pl`."""
+
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from pip_shell.bridge.terms import Term
+from pip_shell.errors import BoardError
+from pip_shell.files.camera import checked_camera, read_camera
+from pip_shell.output.labels import printable
+from pip_shell.records.board import Blemish, Feature
+from pip_shell.records.camera import Camera
+from pip_shell.records.validation import likely
+from pip_shell.shell.declaration import internal, predicate
+from pip_shell.shell.shell import Shell
+
+_LISTS = ("features", "review", "dismissed", "corrections", "source")
+
+
+@predicate
+def open_(shell: Shell, file: Path, options: list[Any] | None = None) -> None:
+    """Open a picture, a feature list or a folder, and make its first board the current one.
+
+    Options override those that pipsh was started with: frames (the folder is one board),
+    pixel_mm(Across, Along), pixel_mm(Both), width_mm(W), length_mm(L), thickness_mm(T), along(x or y),
+    detector(Name) and camera(File). A picture with no scale is only loaded as the current image.
+
+    ?- open('boards.jsonl').
+    ?- open(scan, [frames, pixel_mm(0.06, 0.15), along(y)]).
+    """
+    from pip_shell.shell.opening import open_and_tell
+
+    options = options or []
+    camera = _camera(shell, [option for option in options if option != "frames"])
+    open_and_tell(shell, [file], camera, shell.frames or "frames" in options)
+
+
+@predicate
+def use_board(shell: Shell, board: str | int) -> None:
+    """Make an open board the current one, which explain, show, what_if and correct are about.
+
+    ?- once(board(B)), use_board(B).
+    """
+    shell.choose(shell.boards.get(board))
+
+
+@predicate
+def close_boards(shell: Shell) -> None:
+    """Close every board. Corrections are already saved.
+
+    ?- close_boards.
+    """
+    shell.boards.close()
+
+
+@predicate
+def why(shell: Shell, id: str | int) -> None:
+    """Say why a blob of the current board has its type, or was dismissed: the heuristic and its numbers.
+
+    ?- why(1).
+    """
+    from pip_shell.shell.changes import corrected_id, described, find, summary
+
+    board = shell.boards.get().board
+    blob = find(board, id)
+    lines = [summary(board, blob)]
+    if reason := blob.reason:
+        lines.append(f"  {reason.rule}" + f" ({reason.file}:{reason.line})" * bool(reason.file))
+        lines += [f"    {test}" for test in reason.tests]
+    else:
+        lines.append("  Its record gives the type, and no reason for it.")
+    if isinstance(blob, Feature) and blob.doubtful:
+        lines.append(f"  It is doubtful: it might be {blob.runner_up or 'nothing'}.")
+    lines += [f"  {c.time}  {described(c)}" for c in board.corrections if corrected_id(c) == blob.id]
+    print("\n".join(map(printable, lines)))
+
+
+@internal
+def board_names(shell: Shell) -> list[str]:
+    return shell.boards.names
+
+
+@internal
+def is_open(shell: Shell, name: str | int) -> bool | None:
+    return name in shell.boards or None
+
+
+@internal
+def board_name(shell: Shell, name: str | int) -> str:
+    return shell.boards.get(name).board.board
+
+
+@internal
+def current_board_name(shell: Shell) -> str:
+    return shell.boards.get().board.board
+
+
+@internal
+def board_features(shell: Shell, name: str) -> list[Any]:
+    features = shell.boards.get(name).board.features
+    usual = {kind: _usual_name(shell, kind) for kind in {feature.type for feature in features}}
+    return [[f.id, usual[f.type], f.side, f.along_mm, f.across_mm, f.length_mm, f.width_mm] for f in features]
+
+
+@internal
+def member_types(shell: Shell, kind: str) -> list[str]:
+    rules = shell.boards.rules
+    usual = _usual_name(shell, kind)
+    if kind not in rules.families and usual not in rules.types:
+        raise ValueError(f"there is no type or family {kind}{likely(kind, [*rules.types, *rules.families])}")
+    return rules.families.get(kind, [usual])
+
+
+@internal
+def board_fields(shell: Shell, name: str) -> list[Any]:
+    board = shell.boards.get(name).board
+    fields = msgspec.structs.asdict(board) | {
+        "sides": board.inspected_sides,
+        "file": shell.boards.get(name).path,
+    }
+    return [[key, value] for key, value in fields.items() if key not in _LISTS and value is not None]
+
+
+@internal
+def blob_fields(shell: Shell, name: str) -> list[Any]:
+    """[Id, Kind, Fields] for every blob, the features among them."""
+    board = shell.boards.get(name).board
+    kinds: dict[str, Any] = {"feature": board.features, "review": board.review, "dismissed": board.dismissed}
+    return [[blob.id, kind, _fields(blob)] for kind, blobs in kinds.items() for blob in blobs]
+
+
+def _usual_name(shell: Shell, kind: str) -> str:
+    """A type that the rules do not know stays as written, so that a query can find it."""
+    try:
+        return shell.boards.rules.usual_name(kind)
+    except BoardError:
+        return kind
+
+
+def _fields(blob: Feature | Blemish) -> list[Any]:
+    fields = msgspec.structs.asdict(blob) | {"reason": blob.reason and blob.reason.rule}
+    return [[key, value] for key, value in fields.items() if value is not None]
+
+
+def _camera(shell: Shell, options: list[Any]) -> Camera:
+    camera, settings = shell.boards.camera, {}
+    for option in options:
+        match option:
+            case Term("camera", (str(file),)):
+                camera = read_camera(Path(file).expanduser())
+            case Term(name, values):
+                settings[name] = values[0] if len(values) == 1 else values
+            case _:
+                raise ValueError(f"{shell.written(option)} is not an option; help(open) lists them")
+    return checked_camera(msgspec.structs.asdict(camera) | settings)

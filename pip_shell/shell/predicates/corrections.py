@@ -1,0 +1,87 @@
+"""Trying a change to a board's features, and making it for good."""
+
+from typing import Any
+
+from pip_shell.output.labels import printable
+from pip_shell.records.board import Board
+from pip_shell.records.verdict import Verdict
+from pip_shell.shell.boards import OpenBoard
+from pip_shell.shell.changes import changed, described
+from pip_shell.shell.declaration import internal, predicate
+from pip_shell.shell.messages import tell
+from pip_shell.shell.shell import Shell
+
+
+@predicate
+def what_if(shell: Shell, change: Any) -> None:
+    """Say what grade the current board would have after a change. Nothing is changed.
+
+    A change is one of these, or a list of them. Sizes are in millimetres.
+
+        remove(Id)
+        retype(Id, Type)          which also makes a dismissed blob a feature
+        set(Id, Field, Value)     such as set(3, width, 18) or set(3, loose, true)
+        add(Type, Along, Across, Length, Width)
+        restore(Id)               back to what it was before any correction
+
+    ?- what_if(remove(1)).
+    ?- what_if([retype(1, sound_knot), set(1, width, 10)]).
+    """
+    opened = shell.boards.get()
+    _, verdict = _tried(shell, opened, change)
+    now = shell.boards.grade(opened)
+    outcome = f"would still be {now}" if verdict.grade == now else f"would be {verdict.grade}, not {now}"
+    print(printable(f"{opened.board.board} {outcome}."))
+
+
+@predicate
+def correct(shell: Shell, change: Any) -> None:
+    """Change the current board for good, as what_if describes. The original is kept beside the correction.
+
+    A JSON file is corrected in place. For a picture or a table, the corrected record is saved in the
+    folder `corrected` beside it, and is used whenever that board is read again.
+
+    ?- correct(retype(1, sound_knot)).
+    """
+    from pip_shell.shell.corrections import save_correction
+
+    opened = shell.boards.get()
+    board, verdict = _tried(shell, opened, change)
+    before, made = shell.boards.grade(opened), board.corrections[len(opened.board.corrections) :]
+    if not made:
+        raise ValueError("the list of changes is empty")
+    saved = "It is in no file, so nothing was saved."
+    if opened.entry and opened.path:
+        opened.entry, file = save_correction(opened.entry, opened.path, opened.board, board, verdict)
+        saved = f"Saved in {file.name if file == opened.path else f'{file.parent.name}/{file.name}'}."
+    opened.board, opened.outcome = board, verdict
+    shell.boards.changed(board.board)
+    outcome = f"is still {before}" if verdict.grade == before else f"was {before} and is now {verdict.grade}"
+    tell(
+        "\n".join(
+            [
+                *(f"Corrected {described(correction)}." for correction in made),
+                f"{board.board} {outcome}. {saved}",
+            ]
+        )
+    )
+
+
+@predicate
+def corrections(shell: Shell) -> None:
+    """List the corrections made to the current board, oldest first.
+
+    ?- corrections.
+    """
+    for correction in shell.boards.get().board.corrections:
+        print(printable(f"{correction.time}  {described(correction)}"))
+
+
+@internal
+def grade_after(shell: Shell, name: str, change: Any) -> str:
+    return _tried(shell, shell.boards.get(name), change)[1].grade
+
+
+def _tried(shell: Shell, opened: OpenBoard, change: Any) -> tuple[Board, Verdict]:
+    board = changed(opened.board, change)
+    return board, shell.boards.rules.grade(board)

@@ -1,0 +1,19 @@
+"""What the top level's own built-ins, such as `consult/1` and `read/1`, need of Python."""
+
+import sys
+from pathlib import Path
+
+from pip_shell.bridge.terms import Text
+from pip_shell.shell.declaration import internal
+from pip_shell.shell.shell import Shell
+
+
+@internal
+def consult_path(shell: Shell, file: Path) -> None:
+    shell.consult(file)
+
+
+@internal
+def input_line(shell: Shell) -> str:
+    shell.engine.once("true")  # acts on a Ctrl-C that came just before, which the wait would never notice
+    return Text(sys.stdin.readline())

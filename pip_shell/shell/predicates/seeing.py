@@ -1,0 +1,126 @@
+"""Pictures of images and boards."""
+
+import shutil
+from pathlib import Path
+from typing import Any
+
+from pip_shell.bridge.terms import Term
+from pip_shell.operators.image import Image
+from pip_shell.operators.viewing import visible
+from pip_shell.output.labels import printable
+from pip_shell.shell import charts
+from pip_shell.shell.declaration import predicate
+from pip_shell.shell.messages import tell
+from pip_shell.shell.shell import Shell
+
+
+@predicate
+def show(shell: Shell, what: Any = None) -> None:
+    """Draw the current board or image, whichever is newer. What can also be:
+
+        board, board(Name)        folded into strips; what costs it the next grade is marked
+        grade(Grade)              the current board, with what costs it that grade marked
+        feature(Id), or just Id   a close view of one feature, or of a dismissed blob
+        image, alternate, slot(Slot), region(X, Y, Width, Height)
+        histogram, row(Y), column(X)
+
+    ?- show.
+    ?- show(histogram).
+    """
+    from pip_shell.shell.display import display
+
+    columns = shutil.get_terminal_size().columns
+    match what:
+        case "histogram":
+            print(charts.histogram(_image(shell, "current"), columns))
+        case Term("row" | "column" as line, (int(place),)):
+            print(charts.profile(_image(shell, "current"), line, place, columns))
+        case _:
+            picture, caption = _view(shell, what)
+            display(picture)
+            print(printable(caption))
+
+
+@predicate
+def save_picture(shell: Shell, file: Path, what: Any = None) -> None:
+    """Save what `show` would draw as a new picture file.
+
+    ?- save_picture('marked.png', board).
+    """
+    from pip_shell.files.pictures import write_picture
+
+    if file.exists():
+        raise ValueError(f"{file} already exists; choose another name")
+    write_picture(file, _view(shell, what)[0])
+    tell(f"Saved {file}.")
+
+
+def _view(shell: Shell, what: Any) -> tuple[Image, str]:
+    """The picture, and its caption."""
+    match "board" if what is None and shell.looking_at_board else what:
+        case None | "image" | "current":
+            return _image_view(_image(shell, "current"))
+        case "alternate":
+            return _image_view(_image(shell, "alternate"))
+        case Term("slot", (slot,)):
+            return _image_view(shell.workspace.recall(str(slot)))
+        case Term("region", (int(x), int(y), int(width), int(height))):
+            return _image_view(_region(_image(shell, "current"), x, y, width, height))
+        case "board":
+            return _board_view(shell, None, None)
+        case Term("board", (name,)):
+            return _board_view(shell, name, None)
+        case Term("grade", (str(grade),)):
+            shell.boards.rules.grade_number(grade)
+            return _board_view(shell, None, grade)
+        case Term("feature", (name,)) | (int() as name):
+            return _feature_view(shell, name)
+        case str(slot) if slot in shell.workspace.slots:
+            return _image_view(shell.workspace.slots[slot])
+        case str(name) if name in shell.boards.names:
+            return _board_view(shell, name, None)
+    raise ValueError(f"there is no picture of {shell.written(what)}; help(show) lists what there is")
+
+
+def _image(shell: Shell, which: str) -> Image:
+    image: Image | None = getattr(shell.workspace, which)
+    if image is None:
+        raise ValueError(
+            f"there is no {which} image yet; load one with loa(File), or a board with open(File)"
+        )
+    return image
+
+
+def _region(image: Image, x: int, y: int, width: int, height: int) -> Image:
+    if not (0 <= x < image.width and 0 <= y < image.height and width > 0 and height > 0):
+        raise ValueError(f"that region is not within the image, which is {image.width} x {image.height}")
+    return image.with_pixels(image.pixels[y : y + height, x : x + width])
+
+
+def _image_view(image: Any) -> tuple[Image, str]:
+    if not isinstance(image, Image):
+        raise ValueError(f"that slot holds a {type(image).__name__}, not an image")
+    levels = f"levels {image.pixels.min():.4g} to {image.pixels.max():.4g}"
+    return visible(image), f"{image.width} x {image.height} {image.kind}, {levels}"
+
+
+def _board_view(shell: Shell, name: Any, grade: str | None) -> tuple[Image, str]:
+    from pip_shell.drawing import draw_board
+
+    opened = shell.boards.get(name)
+    verdict = shell.boards.verdict(opened)
+    grade = grade or next((violation.grade for violation in reversed(verdict.violations)), None)
+    marked = dict.fromkeys(name for v in verdict.violations if v.grade == grade for name in v.features)
+    caption = f"{opened.board.board}: {shell.boards.graded_as(opened)}"
+    if marked:
+        caption += f"; marked against {grade}: {', '.join(map(str, marked))}"
+    return draw_board(opened.board, verdict, grade=grade), caption
+
+
+def _feature_view(shell: Shell, name: Any) -> tuple[Image, str]:
+    from pip_shell.drawing import draw_feature
+    from pip_shell.shell.changes import find, summary
+
+    opened = shell.boards.get()
+    caption = summary(opened.board, find(opened.board, name))
+    return draw_feature(opened.board, name, shell.boards.verdict(opened)), caption

@@ -1,0 +1,148 @@
+"""A session that also has boards, a rule set and the shell's predicates."""
+
+import re
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from pip_shell.bridge.engine import Answer
+from pip_shell.bridge.terms import Term
+from pip_shell.errors import PipError
+from pip_shell.files.text import read_text
+from pip_shell.output.labels import printable
+from pip_shell.records.board import Board
+from pip_shell.records.camera import Camera
+from pip_shell.records.outcome import Failure
+from pip_shell.session import Session
+from pip_shell.shell.boards import OpenBoard, OpenBoards
+from pip_shell.shell.edits import Edits
+from pip_shell.shell.manual import Manual
+from pip_shell.shell.messages import counted
+from pip_shell.shell.syntax import split_queries
+
+if TYPE_CHECKING:
+    from pip_shell.operators.image import Image
+    from pip_shell.shell.steps import StepPictures, Steps
+
+_RULE_FILE_CLAUSE = re.compile(r"grades\(\s*\[|extends\([^,]*\)\s*\.$")
+
+
+class Shell(Session):
+    """Everything that `pipsh` does but the prompt. Shells share no boards, rules, images or predicates.
+
+    >>> Shell().query("member(X, Grades)", Grades=["select", "standard"])
+    [{'X': 'select'}, {'X': 'standard'}]
+    """
+
+    def __init__(
+        self, rules: str | Path = "as1489", camera: Camera | None = None, frames: bool = False
+    ) -> None:
+        super().__init__()
+        self.frames = frames
+        self.boards = OpenBoards(self, rules, camera or Camera())
+        self.edits = Edits(self)
+        self.manual = Manual(self)
+        self._image_when_board_chosen: Image | None = None
+
+    @cached_property
+    def module(self) -> str:
+        from pip_shell.shell.declaration import load_predicates
+
+        module = super().module
+        load_predicates()
+        self.engine.once(Term("inherit_shell_predicates", module), "shell_library")
+        _ = self.steps
+        return module
+
+    @cached_property
+    def steps(self) -> "Steps":
+        from pip_shell.shell.steps import Steps
+
+        return Steps(self.workspace)
+
+    @cached_property
+    def step_pictures(self) -> "StepPictures":
+        from pip_shell.shell.steps import StepPictures
+
+        pictures = StepPictures()
+        pictures.observe(self.workspace)
+        return pictures
+
+    def query(self, goal: str, /, **given: Any) -> list[Answer]:
+        """Every answer to a goal, once saved edits are in force. Pass values by their variable's name."""
+        self.refresh()
+        return self.all(goal, **given)
+
+    def refresh(self) -> None:
+        """Make ready for a new query."""
+        _ = self.module
+        self.edits.take_up()
+        self.steps.begin_query()
+
+    def consult(self, path: str | Path) -> None:
+        """Load a program or a file of operators, and follow its edits. A rule file loads sandboxed."""
+        path = Path(path).expanduser().absolute()
+        if path.suffix.lower() != ".py" and _is_rule_file(path):
+            if self.boards.loaded_rules is None:  # so that if it is broken, no other rules stand in for it
+                self.boards.rules_name = str(path)
+            self.use_rules(path)
+            return
+        self.edits.watch_program(path)  # first, so that mending a broken file loads it
+        super().consult(path)
+
+    def use_rules(self, rules: str | Path) -> None:
+        """Grade by a shipped rule set or a rule file from now on."""
+        from pip_shell.grading.ruleset import RuleSet
+
+        self.edits.switch_rules(RuleSet.load(rules))
+
+    def open(
+        self, *paths: str | Path, camera: Camera | None = None, frames: bool | None = None
+    ) -> list[Failure]:
+        """Open pictures, feature lists or folders, and give the boards that could not be read."""
+        expanded = [Path(path).expanduser() for path in paths]
+        frames = self.frames if frames is None else frames
+        opened, failures = self.boards.open(expanded, camera or self.boards.camera, frames)
+        if opened:
+            self.choose(opened[0])
+        return failures
+
+    def add(self, *boards: Board) -> None:
+        """Open boards that are in no file."""
+        self.boards.add([OpenBoard(board) for board in boards])
+
+    def choose(self, opened: OpenBoard) -> None:
+        self.boards.current, self._image_when_board_chosen = opened, self.workspace.current
+
+    @property
+    def looking_at_board(self) -> bool:
+        """Whether a board was opened or chosen since the current image was made."""
+        return bool(self.boards.current) and self.workspace.current in (None, self._image_when_board_chosen)
+
+    def forget_facts(self, board: str | None) -> None:
+        if "module" in vars(self):
+            self.engine.once(Term("forget_facts", self.module, [board] if board else "all"), "board_facts")
+
+    def written(self, term: Any) -> str:
+        return str(self.value("toplevel", "term_text", term))
+
+    def status(self) -> list[str]:
+        """The board, the rule set and the image, a few words each."""
+        boards = self.boards
+        board = "no board"
+        if boards.current:
+            others = f", of {counted(len(boards), 'board')}" * (len(boards) > 1)
+            grade = "no grade"
+            with suppress(PipError):  # the rules do not load, which a query will report
+                grade = boards.graded_as(boards.current)
+            board = printable(f"{boards.current.board.board}: {grade}{others}")
+        image = self.workspace.current if "workspace" in vars(self) else None
+        picture = f"{image.width}x{image.height} {image.kind}" if image else "no image"
+        scale = f", {image.scale.x:g}x{image.scale.y:g} mm" if image and image.scale else ""
+        return [board, f"rules {printable(Path(boards.rules_name).stem)}", picture + scale]
+
+
+def _is_rule_file(path: Path) -> bool:
+    clauses, unfinished = split_queries(read_text(path))
+    return any(_RULE_FILE_CLAUSE.match(clause) for clause in [*clauses, unfinished])
