@@ -23,8 +23,8 @@ dismiss('a growth ring: even, and nowhere dark') if
 
 type(hole, 'black, and open to the edge') if
     edge_distance < 2, darkest < 0.2, void > 0.2, breadth > 1.5.
-type(hole, 'the background shows through') if
-    void > 0.55, elongation < 4, minor > 3.
+type(hole, 'black throughout, or the background shows through') if
+    elongation < 3, minor > 3, (tone < 0.22 ; void > 0.55).
 
 % ---- Lines and bands along the grain
 
@@ -32,6 +32,10 @@ dismiss('a grey mark: dirt, or a shadow') if
     redness < 1.02, blueness > 0.97, darkest > 0.4, (spread < 0.1 ; elongation > 3).
 type(check, 'a thin dark line along the grain') if
     elongation > 9, angle < 30, breadth < 1.3, contrast < 0.77, spread > 0.09.
+type(check, 'a black, open crack') if
+    elongation > 15, angle < 30, breadth < 4, darkest < 0.2, \+ redness > 1.1.
+review('too broad for pith or resin: decay, perhaps') if
+    length > 50, elongation > 2.5, angle < 20, breadth > 10.
 type(pith, 'a long, even, brown band') if
     elongation > 5, angle < 12, length > 25, breadth > 2.2, contrast < 0.72, spread < 0.14, edge_distance > 25.
 type(resin_pocket, 'a dark lens along the grain') if
@@ -51,3 +55,17 @@ type(encased_knot, 'compact, with black in it') if
     elongation < 5, darkest < 0.42, spread > 0.135.
 type(sound_knot, 'compact and brown') if
     elongation < 4.
+type(sound_knot, 'a knot cut along its length') if
+    angle > 35, breadth > 2.5.
+
+% ---- Pieces of one feature, and close calls. Where there is evidence, it settles these instead.
+
+merge('a fine crack that fades and shows again') if
+    \+ known(strength), type = check, other(type) = check, gap_along < 40, gap_along > -8, gap_across < 1.
+
+doubt(nothing, 'small and faint') if
+    \+ known(strength), type in [sound_knot, resin_pocket, resin_streak], contrast > 0.78, area < 30.
+doubt(encased_knot, 'nearly black enough for a dead knot') if
+    \+ known(strength), type = sound_knot, darkest < 0.46, spread > 0.125.
+doubt(sound_knot, 'only just black enough for a dead knot') if
+    \+ known(strength), type = encased_knot, darkest > 0.37.

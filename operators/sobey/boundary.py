@@ -12,7 +12,7 @@ from pip_shell.operators.sobey.tonal import Moments
 
 AREA_MEASURES = (*Moments._fields, *TEXTURE_MEASURES)
 
-AreaSide = Annotated[float, Meta(ge=1, le=500)]
+AreaSide = Annotated[float, Meta(ge=5, le=500)]
 
 
 class Cost(Struct, kw_only=True, frozen=True, forbid_unknown_fields=True):

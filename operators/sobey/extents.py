@@ -10,8 +10,9 @@ from pip_shell.operators.registry import operator
 from pip_shell.operators.signature import Positive, Stored
 from pip_shell.operators.sobey import FAMILY
 from pip_shell.operators.sobey.histograms import turns_of
-from pip_shell.operators.sobey.local_areas import Box, LocalAreas
+from pip_shell.operators.sobey.local_areas import LocalAreas
 from pip_shell.operators.sobey.tonal import Moments, moments_of
+from pip_shell.operators.strip import Box
 
 
 class Margins(Struct, kw_only=True, frozen=True, forbid_unknown_fields=True):

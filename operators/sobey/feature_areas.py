@@ -12,8 +12,9 @@ from pip_shell.operators.signature import Count, Stored
 from pip_shell.operators.sobey import FAMILY
 from pip_shell.operators.sobey.extents import Margins
 from pip_shell.operators.sobey.histograms import turns_of
-from pip_shell.operators.sobey.local_areas import Box, LocalAreas
+from pip_shell.operators.sobey.local_areas import LocalAreas
 from pip_shell.operators.sobey.tonal import Moments, histogram_of, moments_of
+from pip_shell.operators.strip import Box
 
 GROWTH = 16
 """Pixels added on each side of a feature area that shows too little clear wood to be thresholded."""

@@ -1,21 +1,22 @@
 """Local areas of a picture, each measured and classed as clear or feature (chapters 6 and 9)."""
 
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Annotated, Any, Self
 
 import numpy as np
+from msgspec import Meta
 from numpy.typing import NDArray
 
 from pip_shell.operators.image import Grey, Image, Kind, Scale
 from pip_shell.operators.registry import operator
-from pip_shell.operators.signature import Rank, Stored
+from pip_shell.operators.signature import Stored
 from pip_shell.operators.sobey import FAMILY
 from pip_shell.operators.sobey.boundary import Boundary
 from pip_shell.operators.sobey.texture import TEXTURE_MEASURES, Texture, textures_of
 from pip_shell.operators.sobey.tonal import Moments, counts_of, moments_of
+from pip_shell.operators.strip import Box
 
-Box = tuple[int, int, int, int]
-"""x0, y0, x1, y1, ends exclusive."""
+Side = Annotated[int, Meta(ge=8)]
 
 
 @dataclass(frozen=True)
@@ -86,7 +87,7 @@ class LocalAreas:
 
 
 @operator(family=FAMILY)
-def local_area_measures(image: Grey, width: Rank = 64, height: Rank = 64) -> list[dict[str, Any]]:
+def local_area_measures(image: Grey, width: Side = 64, height: Side = 64) -> list[dict[str, Any]]:
     """List each local area's `box`, its four tonal moments and its seven texture measures.
 
     Texture is of 16 equally probable levels, 6 pixels apart, averaged over four directions.

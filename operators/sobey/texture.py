@@ -98,15 +98,17 @@ def quantising_tables(histograms: NDArray[Any], levels: int, quantising: Quantis
     Each new level in turn takes its share of the pixels that are left, as nearly as whole old levels allow.
     """
     portions = np.ones(levels) if quantising == "equal" else np.arange(1.0, levels + 1)
-    darker = np.pad(histograms.cumsum(axis=1), ((0, 0), (1, 0)))
-    total, taken = darker[:, -1:], darker[:, :1]
-    tables = np.zeros(histograms.shape, np.uint8)
+    # Counted on through all the histograms, so that one sorted search serves every one.
+    darker = np.pad(histograms, ((0, 0), (1, 0))).cumsum().astype(float)
+    starts = np.arange(len(histograms)) * (LEVELS + 1)
+    taken, total = darker[starts], darker[starts + LEVELS]
+    steps = np.zeros(len(darker), np.uint8)
     for level in range(levels - 1):
         aim = taken + (total - taken) * portions[level] / portions[level:].sum()
-        cut = np.abs(darker - aim).argmin(axis=1, keepdims=True)
-        tables += np.arange(LEVELS) >= cut
-        taken = np.take_along_axis(darker, cut, axis=1)
-    return tables
+        below, above = darker[darker.searchsorted(aim, "right") - 1], darker[darker.searchsorted(aim)]
+        taken = np.where(aim - below <= above - aim, below, above)
+        steps[np.maximum(darker.searchsorted(taken), starts)] += 1
+    return steps.reshape(-1, LEVELS + 1)[:, :LEVELS].cumsum(axis=1, dtype=np.uint8)
 
 
 def cooccurrences(stack: NDArray[Any], levels: int, distance: int, angle: Angle) -> NDArray[Any]:

@@ -1,6 +1,6 @@
 import sys
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import msgspec
 import typer
@@ -8,6 +8,11 @@ import typer
 from pip_shell.commands._labels import LabelledFolder, LabelOptions
 from pip_shell.commands._options import PictureOptions, Workers
 from pip_shell.errors import PipError
+from pip_shell.learning.progress import tracked
+from pip_shell.records.camera import Camera
+
+if TYPE_CHECKING:
+    from pip_shell.learning.labels import LabelledPicture
 
 
 def command(
@@ -23,6 +28,9 @@ def command(
     ] = None,
     worst: Annotated[int, typer.Option(min=1, max=600, help="How many mistakes the sheet shows.")] = 30,
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace the sheet if it exists.")] = False,
+    local_areas: Annotated[
+        bool, typer.Option("--local-areas", help="Score only the classic boundary, on local areas.")
+    ] = False,
     workers: Workers = None,
 ) -> None:
     """Score a detector on labelled pictures: precision, recall and a confusion table."""
@@ -36,11 +44,15 @@ def command(
         raise PipError("--frames does not apply: each picture is scored by itself, against its own labels")
     if not 0 < iou <= 1:
         raise PipError("--iou must be above 0 and at most 1")
+    if local_areas and (mistakes or picture_options.detector not in (None, "classic")):
+        raise PipError("--local-areas scores the classic boundary, and draws no --mistakes")
     if mistakes:
         _check_sheet(mistakes, overwrite)
     camera, pictures = picture_options.camera(), labels.read(folder)
-    with typer.progressbar(length=len(pictures), file=sys.stderr, hidden=not sys.stderr.isatty()) as bar:
-        comparisons, failures = compared(pictures, camera, workers, bar.update)
+    if local_areas:
+        _score_local_areas(pictures, camera, form)
+        return
+    comparisons, failures = compared(pictures, camera, workers)
     for failure in failures:
         print(f"pipsh: {failure.error}; its labels count as missed", file=sys.stderr)
     score = score_of(comparisons, iou)
@@ -50,6 +62,16 @@ def command(
         write_picture(mistakes, mistakes_sheet(worst_mistakes(matches, worst), camera))
     if failures:
         raise typer.Exit(1)
+
+
+def _score_local_areas(pictures: "list[LabelledPicture]", camera: Camera, form: str) -> None:
+    from pip_shell.host_operators.boundaries import load_boundary
+    from pip_shell.learning.classic import area_score, labelled_areas
+
+    boundary = load_boundary(Path(camera.weights) if camera.weights else None)
+    areas = labelled_areas(tracked(pictures, "Measuring"), camera, boundary.area_mm, boundary.texture)
+    score = area_score(boundary, areas)
+    print(msgspec.json.encode(score._asdict()).decode() if form == "json" else score)
 
 
 def _check_sheet(path: Path, overwrite: bool) -> None:

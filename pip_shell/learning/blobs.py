@@ -13,12 +13,13 @@ from pip_shell.scoring.matching import LEAST_IOU, Marked, paired
 DISMISSED = "dismissed"
 TYPE_OF_LABEL = {"cracked_knot": "sound_knot", "crack": "check", "resin": "resin_pocket"}
 """Where labels and heuristics use different names."""
+BY_COLOUR = frozenset({"bluish", "dark_margin"})
+"""What marks a patch of stain or wane, which the detector did not find."""
 _JOINED = """maplist(term_string, _Measured, Texts), pairs_values(_Measured, _Strips),
     once(joining:across_seams(_Strips, Candidates))"""
 
 
 class LabelledBlob(NamedTuple):
-    board: str
     type: str
     measures: dict[str, Any]
 
@@ -27,7 +28,7 @@ def labelled_blobs(
     pictures: Iterable[LabelledPicture], camera: Camera, recipe: Recipe
 ) -> Iterator[LabelledBlob]:
     """Leaves out blobs on ignored regions, and fragments of a feature, which are neither it nor clear."""
-    for picture, regions, strips in labelled_strips(pictures, camera, recipe):
+    for regions, strips in labelled_strips(pictures, camera, recipe):
         candidates = _candidates(recipe, strips)
         found = [Marked(DISMISSED, tuple(candidate["box"])) for candidate in candidates]
         marks = [Marked(region.label, region.box) for region in regions]
@@ -38,10 +39,10 @@ def labelled_blobs(
                 2 * found[blob].overlap(m) > found[blob].area for m in marks
             )
             if label != IGNORED and not is_fragment:
-                yield LabelledBlob(picture.board, TYPE_OF_LABEL.get(label, label), candidate)
+                yield LabelledBlob(TYPE_OF_LABEL.get(label, label), candidate)
 
 
 def _candidates(recipe: Recipe, strips: list[Strip]) -> list[dict[str, Any]]:
     texts = [recipe.measure(strip) for strip in strips]
     [answer] = recipe.session.all(_JOINED, Texts=texts)
-    return list(answer["Candidates"])
+    return [candidate for candidate in answer["Candidates"] if BY_COLOUR.isdisjoint(candidate)]

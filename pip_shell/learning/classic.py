@@ -12,9 +12,9 @@ from pip_shell.inspection.recipes import Recipe
 from pip_shell.learning.labelled_strips import labelled_strips
 from pip_shell.learning.labels import IGNORED, LabelledPicture, Region
 from pip_shell.operators.sobey.boundary import Boundary, Cost, fitted
-from pip_shell.operators.sobey.local_areas import Box, Grid, measures_of
+from pip_shell.operators.sobey.local_areas import Grid, measures_of
 from pip_shell.operators.sobey.texture import Texture
-from pip_shell.operators.strip import Strip
+from pip_shell.operators.strip import Box, Strip
 from pip_shell.records.camera import Camera
 from pip_shell.session import Session
 
@@ -58,7 +58,7 @@ def labelled_areas(
     session = Session()
     recipe = Recipe("classic", None, session)
     columns, is_feature = defaultdict(list), []
-    for _, regions, strips in labelled_strips(pictures, camera, recipe):
+    for regions, strips in labelled_strips(pictures, camera, recipe):
         sought = [region for region in regions if region.label not in NOT_SOUGHT]
         for strip in strips:
             tones = _tones(strip, session)
@@ -93,7 +93,7 @@ def fit_boundary(areas: LabelledAreas, cost: Cost = COST) -> Boundary:
 def area_score(boundary: Boundary, areas: LabelledAreas) -> AreaScore:
     flagged, truth = boundary.scores(areas.measures) > 0, areas.is_feature
     parts = (~truth, flagged == truth, flagged[truth], flagged[~truth])
-    return AreaScore(len(truth), *(100 * int(part.sum()) / max(len(part), 1) for part in parts))
+    return AreaScore(len(truth), *(round(100 * int(part.sum()) / max(len(part), 1), 1) for part in parts))
 
 
 def _tones(strip: Strip, session: Session) -> NDArray[Any]:

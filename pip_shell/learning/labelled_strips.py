@@ -1,7 +1,6 @@
 """Labelled pictures as the strips that a recipe sees."""
 
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
 
 from pip_shell.errors import BoardError
 from pip_shell.files.pictures import PictureFile
@@ -12,19 +11,13 @@ from pip_shell.operators.strip import Strip
 from pip_shell.records.camera import Camera
 
 
-class LabelledStrips(NamedTuple):
-    picture: LabelledPicture
-    regions: list[Region]
-    strips: list[Strip]
-
-
 def labelled_strips(
     pictures: Iterable[LabelledPicture], camera: Camera, recipe: Recipe
-) -> Iterator[LabelledStrips]:
+) -> Iterator[tuple[list[Region], list[Strip]]]:
     """A picture that cannot be read is an error that names it."""
     for picture in pictures:
         try:
             strips = list(strips_of([PictureFile(picture.path)], camera, recipe.scale))
         except BoardError as error:
             raise BoardError(f"{picture.path}: {str(error).removeprefix(f'{picture.path}: ')}") from error
-        yield LabelledStrips(picture, picture.regions(), strips)
+        yield picture.regions(), strips

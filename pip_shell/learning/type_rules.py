@@ -39,19 +39,12 @@ WORDS = {
     **{f"evidence({name})": (f"unlike {name}", f"like {name}") for name in (*TYPES, "knot")},
 }
 """The measures that rules may test, and what to call a blob that is low or high in each."""
-OF_NOTCHES = (
-    "length",
-    "width",
-    "area",
-    "breadth",
-    "elongation",
-    "angle",
-    "solidity",
-    "void",
-    "edge_distance",
-)
-"""A notch in the outline has no tone, so `known(tone)` leaves it to the shipped heuristics."""
-NEEDS_COLOUR = "review('these rules need a colour picture') if\n    known(tone), \\+ known(redness)."
+SHIPPED_FIRST = """\
+% Notches in the outline and patches found by colour stay with the shipped heuristics.
+heuristic(decide(Type), Measures, Reason) :-
+    member(Shipped, [outline_heuristics, refinement_heuristics]),
+    Shipped:heuristic(decide(Type), Measures, Reason)."""
+NEEDS_COLOUR = "review('these rules need a colour picture') if\n    \\+ known(redness)."
 _MODULE_DECLARATION = re.compile(r"^:-\s*module\(.*?\)\.\s*", re.DOTALL | re.MULTILINE)
 
 
@@ -59,10 +52,6 @@ class Proposal(NamedTuple):
     text: str
     """A whole recipe, for `--detector`."""
     rules: list[Rule]
-
-    def accuracy(self, blobs: Sequence[LabelledBlob]) -> float:
-        """The percentage of blobs that the rules type, or dismiss, as labelled."""
-        return 100 * sum(right for right, _ in _tallies(self.rules, blobs)) / max(len(blobs), 1)
 
 
 def propose_rules(blobs: Sequence[LabelledBlob], recipe: Recipe, most_rules: int = MOST_RULES) -> Proposal:
@@ -87,7 +76,7 @@ def propose_rules(blobs: Sequence[LabelledBlob], recipe: Recipe, most_rules: int
     if any(bound.measure in ("redness", "blueness") for rule in rules for bound in rule.bounds):
         clauses.insert(0, NEEDS_COLOUR)
     comment = textwrap.fill(heading, 100, initial_indent="% ", subsequent_indent="% ")
-    return Proposal("\n\n".join([_source(recipe).strip(), comment, *clauses]) + "\n", rules)
+    return Proposal("\n\n".join([_source(recipe).strip(), SHIPPED_FIRST, comment, *clauses]) + "\n", rules)
 
 
 def _table(blobs: Sequence[LabelledBlob]) -> dict[str, NDArray[Any]]:
@@ -111,10 +100,8 @@ def _tallies(rules: list[Rule], blobs: Sequence[LabelledBlob]) -> list[tuple[int
 def _clause(rule: Rule) -> str:
     name = ", ".join(WORDS[bound.measure][not bound.at_most] for bound in rule.bounds) or "whatever is left"
     head = f"dismiss('{name}')" if rule.outcome == DISMISSED else f"type({rule.outcome}, '{name}')"
-    tests = [_test(bound) for bound in rule.bounds]
-    if all(bound.measure in OF_NOTCHES for bound in rule.bounds):
-        tests.append("known(tone)")
-    return f"{head} if\n    {', '.join(tests)}."
+    tests = ", ".join(map(_test, rule.bounds)) or "known(area)"
+    return f"{head} if\n    {tests}."
 
 
 def _test(bound: Bound) -> str:
@@ -123,7 +110,7 @@ def _test(bound: Bound) -> str:
 
 
 def _source(recipe: Recipe) -> str:
-    """Without its module's name, which only one file may have."""
+    """Without its module's name, which only one file may have, and without any clauses proposed before."""
     is_file = recipe.name.lower().endswith(".pl")
     path = Path(recipe.name).expanduser() if is_file else knowledge.FOLDER / "recipes" / f"{recipe.name}.pl"
-    return _MODULE_DECLARATION.sub("", read_text(path), count=1)
+    return _MODULE_DECLARATION.sub("", read_text(path), count=1).partition(SHIPPED_FIRST)[0]

@@ -1,6 +1,6 @@
 """Running a detector over labelled pictures."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -9,13 +9,11 @@ from pip_shell.errors import PipError
 from pip_shell.inputs.entries import Entry, entries
 from pip_shell.inputs.reading import BoardReader, placed
 from pip_shell.learning.labels import LabelledPicture
+from pip_shell.learning.progress import tracked
 from pip_shell.records.board import Board
 from pip_shell.records.camera import Camera
 from pip_shell.records.outcome import Failure
 from pip_shell.scoring.matching import Comparison, Marked, marks_of
-
-Progress = Callable[[int], None]
-"""Told how many more pictures are done."""
 
 
 @dataclass
@@ -37,20 +35,18 @@ def compared(
     pictures: Sequence[LabelledPicture],
     camera: Camera,
     workers: int | None = None,
-    progress: Progress | None = None,
 ) -> tuple[list[Comparison], list[Failure]]:
     """Each picture's labels beside what the camera's detector finds. One that fails has nothing found."""
     labelled = [[Marked(region.label, region.box) for region in picture.regions()] for picture in pictures]
     # Labels that never tell cracked knots apart cannot make a detector wrong about them.
     cracked_knots = any(mark.label == "cracked_knot" for marks in labelled for mark in marks)
     comparisons, failures = [], []
-    for picture, marks, board in zip(pictures, labelled, _boards(pictures, camera, workers), strict=True):
+    boards = _boards(pictures, camera, workers)
+    for picture, marks, board in zip(tracked(pictures, "Inspecting"), labelled, boards, strict=True):
         if isinstance(board, Failure):
             failures.append(board)
         found = None if isinstance(board, Failure) else marks_of(board, cracked_knots)
         comparisons.append(Comparison.of(picture.path, marks, found))
-        if progress:
-            progress(1)
     if failures and len(failures) == len(pictures):
         raise PipError(failures[0].error)
     return comparisons, failures

@@ -6,9 +6,8 @@ from pathlib import Path
 from typing import NamedTuple, Self
 
 from pip_shell.learning.labels.names import IGNORED, LEARNED_AS
+from pip_shell.operators.strip import Box
 from pip_shell.records.board import Board, Feature
-
-Box = tuple[int, int, int, int]
 
 LEAST_IOU = 0.25
 """Low, because people draw labels loosely."""

@@ -78,7 +78,15 @@ def _close_up(mistake: Match, pixel: tuple[float, float]) -> PIL.Image.Image:
     view = max(1.3 * ((high - low) * pixel).max(), LEAST_VIEW_PX) / np.array(pixel)
     start, end = np.rint([(low + high - view) / 2, (low + high + view) / 2])
     picture = PIL.Image.fromarray(read_picture(mistake.picture).as_kind(Kind.COLOUR))
-    tile = picture.crop((*start, *end)).resize((TILE_PX, TILE_PX))
+    # Beyond the picture is paper, not black, which would pass for the background.
+    bounds = (*start, *end)
+    tile = picture.transform(
+        (TILE_PX, TILE_PX),
+        PIL.Image.Transform.EXTENT,
+        bounds,
+        PIL.Image.Resampling.BILINEAR,
+        fillcolor=style.PAPER,
+    )
     for box, colour, weight in marks:
         placed = (np.reshape(box, (2, 2)) - start) * TILE_PX / (end - start)
         ImageDraw.Draw(tile).rectangle(placed.ravel().tolist(), outline=colour, width=weight)
