@@ -3,6 +3,7 @@
 import importlib
 import os
 import pkgutil
+import signal
 import sys
 
 import typer
@@ -60,6 +61,9 @@ def main(arguments: list[str] | None = None) -> None:
         names = arguments[:1]  # importing every command would slow each one's start
     try:
         application(names)(arguments, prog_name="pipsh")
+    except SystemExit as ending:
+        # Typer answers a closed pipe with 1, which would say that a board could not be graded.
+        sys.exit(128 + signal.SIGPIPE if isinstance(ending.__context__, BrokenPipeError) else ending.code)
     except PipError as error:
         print(f"pipsh: {error}", file=sys.stderr)
         sys.exit(2)

@@ -37,7 +37,7 @@ class ResultsFile:
         with naming(self.path):
             self._file.write(text.encode(errors="replace"))
             self._file.flush()
-        self.bookmark = Bookmark(self.bookmark.run, self._file.tell(), msgspec.to_builtins(state))
+        self.bookmark = Bookmark(self.bookmark.run, self._file.tell(), state)
         if time.monotonic() - self._saved_at > _SYNC_EVERY_S:
             self.save()
 

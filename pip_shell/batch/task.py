@@ -6,6 +6,7 @@ from collections.abc import Generator, Iterable, Iterator
 from typing import Protocol, TypeVar
 
 from pip_shell.inputs.entries import Entry
+from pip_shell.records.camera import Camera
 
 Result = TypeVar("Result")
 
@@ -16,6 +17,8 @@ _CHUNK_BYTES, _CHUNK_BOARDS = 400_000, 200
 
 class Task(Protocol[Result]):
     """It is pickled to each worker once, so it holds settings, and loads what they name on first use."""
+
+    camera: Camera
 
     def run(self, entries: list[Entry]) -> list[Result]:
         """A result for each entry. A `PipError` ends the whole batch."""
@@ -28,7 +31,7 @@ def run_task(
     task: Task[Result],
     entries: Iterable[Entry],
     workers: int | None = None,
-    timeout: float = TIMEOUT_S,
+    timeout: float | None = None,
     scheduler: str | None = None,
 ) -> Generator[list[Result], None, None]:
     """The results in input order, a few at a time. Closing the generator stops the workers."""
@@ -38,13 +41,13 @@ def run_task(
     if scheduler:
         from pip_shell.batch.cluster import cluster_results
 
-        yield from cluster_results(task, chunks, scheduler, timeout)
-    elif len(first) < 2 and timeout == TIMEOUT_S:  # done sooner than a worker could start
+        yield from cluster_results(task, chunks, scheduler, timeout or TIMEOUT_S)
+    elif len(first) < 2 and timeout is None and workers in (None, 1):  # done sooner than a worker could start
         yield from map(task.run, chunks)
     else:
         from pip_shell.batch.pool import Pool
 
-        yield from Pool(task, workers or usable_cores(), timeout).results(chunks)
+        yield from Pool(task, workers or usable_cores(), timeout or TIMEOUT_S).results(chunks)
 
 
 def usable_cores() -> int:

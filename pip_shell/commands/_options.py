@@ -9,6 +9,7 @@ import typer
 
 from pip_shell.errors import PipError
 from pip_shell.files.camera import checked_camera, read_camera
+from pip_shell.output.formats import Format
 from pip_shell.records.camera import Camera
 
 DEFAULT_RULES = "as1489"
@@ -20,6 +21,10 @@ Inputs = Annotated[
     ),
 ]
 Rules = Annotated[str, typer.Option(metavar="NAME|FILE", help="A shipped rule set, or a .pl rule file.")]
+OutputFormat = Annotated[
+    Format | None,
+    typer.Option(case_sensitive=False, help="By default a table, or what the output's name says."),
+]
 Workers = Annotated[
     int | None, typer.Option(min=1, max=1024, help="Processes to use; by default, one a core.")
 ]

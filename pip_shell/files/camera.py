@@ -24,11 +24,9 @@ def read_camera(path: Path) -> Camera:
     except ValueError as error:
         raise PipError(f"{path}: {error}") from error
     # A file that it names lies beside it, wherever the command is run from.
-    if camera.weights:
-        camera = msgspec.structs.replace(camera, weights=str(path.parent / camera.weights))
-    if camera.detector and camera.detector.endswith(".pl"):
-        camera = msgspec.structs.replace(camera, detector=str(path.parent / camera.detector))
-    return camera
+    return msgspec.structs.replace(
+        camera, **{name: str(path.parent / file) for name, file in camera.files.items()}
+    )
 
 
 def write_camera(path: Path, camera: Camera) -> None:

@@ -5,9 +5,10 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from pip_shell.errors import BoardError
+from pip_shell.errors import BoardError, PipError
 from pip_shell.files.feature_lists.json_records import RecordText
 from pip_shell.files.feature_lists.rows import ListedBoard
+from pip_shell.inputs.corrected import as_corrected
 from pip_shell.inputs.entries import Entry, Pictures, entries
 from pip_shell.records.board import Board
 from pip_shell.records.camera import Camera
@@ -31,9 +32,13 @@ class BoardReader:
 
     def read(self, entry: Entry) -> Board | Failure:
         try:
-            board = self._board(entry)
+            board = as_corrected(entry, self._board(entry))
         except BoardError as error:
             return Failure(entry.name, placed(entry, str(error)))
+        except PipError:
+            raise
+        except Exception as error:  # a fault of ours on one odd board must not stop the line
+            return Failure(entry.name, placed(entry, f"internal error: {type(error).__name__}: {error}"))
         board.board = entry.name
         board.thickness_mm = board.thickness_mm or self.camera.thickness_mm
         return board

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
-from pip_shell.files.feature_lists.names import MILLIMETRES
+from pip_shell.files.feature_lists.names import MILLIMETRES, in_mm
 
 _UNKNOWN = frozenset(
     {"", "-", "--", "\N{EN DASH}", "\N{EM DASH}", "n/a", "na", "null", "none", "unknown", "?"}
@@ -50,13 +50,13 @@ class Numbers:
     def read(self, cell: Any, to_mm: float | None) -> float:
         """The cell's value; in millimetres if its column is of lengths, whose factor is `to_mm`."""
         if type(cell) in (int, float):
-            return round(float(cell) * (to_mm or 1), 9)
+            return in_mm(cell, to_mm or 1)
         text, unit = _split_unit(str(cell).strip().replace("\N{MINUS SIGN}", "-"))
         if unit == "%" and to_mm is None:
             return self._value(text) / 100
         if unit and (to_mm is None or MILLIMETRES.get(unit) != to_mm):
             raise ValueError("expected a number in the column's own unit")
-        return round(self._value(text) * (to_mm or 1), 9)
+        return in_mm(self._value(text), to_mm or 1)
 
     def _value(self, text: str) -> float:
         if fraction := _FRACTION.fullmatch(text):

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import msgspec
 
 from pip_shell.errors import BoardError, PipError
-from pip_shell.files.feature_lists.names import fields_of, plain
+from pip_shell.files.feature_lists.names import fields_of, in_mm, plain
 from pip_shell.files.text import ENCODING, naming, read_text
 from pip_shell.records.board import FORMAT, Board, Feature
 from pip_shell.records.validation import check_board, place_and_cause
@@ -122,7 +122,7 @@ def _tidied(record: dict[str, Any], known: frozenset[str] | tuple[str, ...]) -> 
         if field.to_mm != 1:
             if type(value) not in (int, float) or abs(value) > 1e300:
                 raise ValueError(f"{field.name.removesuffix('_mm')} is {value!r:.60}: expected a number")
-            value = round(value * field.to_mm, 9)
+            value = in_mm(value, field.to_mm)
         elif field.name in ("board", "parcel") and type(value) is int:
             value = str(value)
         elif field.name == "side" and isinstance(value, str):

@@ -19,6 +19,11 @@ class Field(NamedTuple):
     """What the written number is multiplied by."""
 
 
+def in_mm(number: float, to_mm: float) -> float:
+    """Rounded, so that half an inch is 12.7 and not a hair more."""
+    return float(number) if to_mm == 1 else round(number * to_mm, 9)
+
+
 @lru_cache(maxsize=1024)
 def plain(name: str) -> str:
     """`Width (mm)` and `widthMm` as `width_mm`."""

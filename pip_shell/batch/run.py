@@ -1,0 +1,78 @@
+"""Grading a batch, to standard output or to a file that can be resumed."""
+
+import hashlib
+import itertools
+import sys
+from collections.abc import Callable
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+
+from pip_shell.batch.grading import GradingTask
+from pip_shell.batch.progress import progress
+from pip_shell.batch.results_file import results_file
+from pip_shell.batch.summary import Summary
+from pip_shell.batch.task import run_task
+from pip_shell.errors import PipError
+from pip_shell.inputs.entries import entries, sources
+from pip_shell.inputs.folders import PICTURE_SUFFIXES, files_in
+from pip_shell.output.formats import Format, Page
+from pip_shell.output.labels import printable
+
+
+@dataclass
+class Batch:
+    task: GradingTask
+    inputs: list[Path]
+    frames: bool
+    workers: int | None = None
+    timeout: float | None = None
+    scheduler: str | None = None
+
+    def to_stdout(self) -> Summary:
+        summary = Summary()
+        self._grade(sources(self.inputs, self.frames), summary, lambda text: print(text, end="", flush=True))
+        return summary
+
+    def to_file(self, path: Path, overwrite: bool) -> Summary:
+        if path.resolve() in map(Path.resolve, self.inputs):
+            raise PipError(f"{path}: this is an input too; write the results to another file")
+        # The results may be kept in an input folder.
+        own = path.resolve()
+        found = [p for p in sources(self.inputs, self.frames) if p.name != path.name or p.resolve() != own]
+        with results_file(path, self._digest(found), overwrite) as results:
+            summary = Summary.restored(results.bookmark.state)
+            if summary.boards:
+                print(f"{path}: carrying on after {summary.boards:,} boards", file=sys.stderr)
+            self._grade(found, summary, lambda text: results.append(text, summary.state), shown=False)
+            results.finish()
+        return summary
+
+    def _grade(
+        self, found: list[Path], summary: Summary, write: Callable[[str], None], shown: bool = True
+    ) -> None:
+        page = Page(self.task.format, begun=summary.boards > 0)
+        remaining = itertools.islice(entries(found, self.frames), summary.boards, None)
+        errors_in_view = shown and self.task.format is Format.TABLE and sys.stdout.isatty()
+        total = sum(size for _, size, _ in self._stamps(found))
+        results = run_task(self.task, remaining, self.workers, self.timeout, self.scheduler)
+        with progress(total) as report, closing(results):
+            for lines in results:
+                for line in lines:
+                    summary.add(line)
+                    if line.error and not errors_in_view:
+                        print(f"pipsh: {printable(line.error)}", file=sys.stderr)
+                write(page.lay_out(line.text for line in lines))
+                report(summary.boards, summary.size)
+
+    def _digest(self, found: list[Path]) -> str:
+        task = self.task
+        named = list(task.camera.files.values())
+        settings = (task.rules.hash, task.camera, task.format, self.frames, self._stamps(found + named))
+        return hashlib.sha256(repr(settings).encode(errors="replace")).hexdigest()
+
+    def _stamps(self, found: list[Path]) -> list[tuple[Path, int, int]]:
+        files = (
+            f for p in found for f in (files_in(p, PICTURE_SUFFIXES) if p.is_dir() else [p]) if f.exists()
+        )
+        return [(file.absolute(), (status := file.stat()).st_size, status.st_mtime_ns) for file in files]

@@ -1,0 +1,47 @@
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from pip_shell.commands._options import DEFAULT_RULES, Inputs, OutputFormat, PictureOptions, Rules, Workers
+from pip_shell.output.formats import Format
+
+
+def command(
+    inputs: Inputs,
+    pictures: PictureOptions,
+    rules: Rules = DEFAULT_RULES,
+    format: OutputFormat = None,
+    output: Annotated[
+        Path | None,
+        typer.Option(
+            "--output", "-o", help="Write to this file. If the run is stopped, repeat it to carry on."
+        ),
+    ] = None,
+    overwrite: Annotated[
+        bool, typer.Option("--overwrite", help="Replace what the output file holds.")
+    ] = False,
+    workers: Workers = None,
+    timeout: Annotated[
+        float | None,
+        typer.Option(min=0.1, max=1e6, help="Seconds before a board's worker counts as hung (300)."),
+    ] = None,
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Grade on the Dask cluster with this scheduler.")
+    ] = None,
+) -> None:
+    """Grade boards from their pictures or from feature lists."""
+    from pip_shell.batch.grading import GradingTask
+    from pip_shell.batch.run import Batch
+    from pip_shell.grading.ruleset import RuleSet
+
+    camera = pictures.camera()
+    task = GradingTask(RuleSet.load(rules), camera, format or Format.for_file(output))
+    if scheduler:  # its workers run in folders of their own
+        inputs = [path.absolute() for path in inputs]
+    batch = Batch(task, inputs, pictures.frames, workers, timeout, scheduler)
+    summary = batch.to_file(output, overwrite) if output else batch.to_stdout()
+    if summary.boards > 1:
+        print(summary.text(task.rules), file=sys.stderr)
+    raise typer.Exit(1 if summary.failures else 0)

@@ -1,0 +1,61 @@
+import signal
+import sys
+import time
+from contextlib import closing, suppress
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from pip_shell.commands._options import DEFAULT_RULES, OutputFormat, PictureOptions, Rules
+from pip_shell.output.formats import Format
+
+_POLL_S = 0.05
+
+
+def command(
+    folder: Annotated[Path, typer.Argument(exists=True, file_okay=False, help="Where the scanner saves.")],
+    pictures: PictureOptions,
+    rules: Rules = DEFAULT_RULES,
+    format: OutputFormat = None,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", help="Append the results to this file.")
+    ] = None,
+    settle: Annotated[
+        float, typer.Option(min=0, help="Seconds a file stands unchanged before it is read.")
+    ] = 0.5,
+    patience: Annotated[
+        float, typer.Option(min=0, help="Seconds to wait for the rest of a file, or for a missing frame.")
+    ] = 30,
+    once: Annotated[bool, typer.Option("--once", help="Grade what is complete now, and stop.")] = False,
+) -> None:
+    """Grade boards as a scanner drops them into a folder, carrying on after a restart.
+
+    Each picture or feature list is graded by itself. Each subfolder is one board's frames, complete when
+    its end is seen or a file named 'done' appears. With --frames, the pictures in FOLDER itself are one
+    continuous run, cut at each board's end.
+    """
+    from pip_shell.batch.grading import GradingTask
+    from pip_shell.grading.ruleset import RuleSet
+    from pip_shell.watching.arrivals import Arrivals
+    from pip_shell.watching.ledger import Ledger
+    from pip_shell.watching.watcher import Watcher
+
+    folder, camera = folder.resolve(), pictures.camera()
+    task = GradingTask(RuleSet.load(rules), camera, format or Format.for_file(output))
+    signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
+    with closing(Ledger(folder, output and output.resolve())) as ledger:
+        watcher = Watcher(folder, task, Arrivals(settle, patience), ledger, pictures.frames)
+        print(f"pipsh: watching {folder}", file=sys.stderr)
+        with suppress(KeyboardInterrupt):
+            watcher.look()
+            if once:
+                time.sleep(settle)
+                for path in watcher.look():
+                    print(f"pipsh: {path} is not complete yet", file=sys.stderr)
+            while not once:
+                time.sleep(_POLL_S)
+                watcher.look()
+    if watcher.summary.boards:
+        print(watcher.summary.text(task.rules), file=sys.stderr)
+    raise typer.Exit(1 if watcher.summary.failures else 0)

@@ -1,0 +1,1 @@
+"""Graded boards as text: the table, JSON Lines and CSV."""

@@ -1,0 +1,1 @@
+"""Grading boards as a scanner drops them into a folder."""
