@@ -102,7 +102,7 @@ class Image:
             case Kind.GREY | Kind.BINARY, Kind.COLOUR:
                 return cv2.cvtColor(pixels, cv2.COLOR_GRAY2RGB)
             case Kind.LABELS, Kind.BINARY:
-                return (pixels != 0).view(np.uint8) * np.uint8(WHITE)
+                return np.where(pixels, np.uint8(WHITE), np.uint8(0))
             case Kind.COLOUR, Kind.FLOAT:
                 return self.as_kind(Kind.GREY).astype(np.float32)
             case _, Kind.FLOAT:

@@ -111,7 +111,7 @@ class _Call:
 
     def scale(self, port: Port) -> Scale | None:
         image = self.first_image or self.workspace.current
-        scale = image and image.scale
+        scale = image.scale if image else None
         if scale is None and port.annotation is Scale:
             raise ValueError("the image has no scale; give it one with set_scale(MmPerPixel)")
         return scale

@@ -137,4 +137,4 @@ def _operator_arities() -> list[tuple[str, int]]:
 def _operator_effects(name: str) -> list[str] | None:
     from pip_shell.catalogue import all_operators
 
-    return next((sorted(op.effects) for op in all_operators() if name in op.names), None)
+    return next((sorted(map(str, op.effects)) for op in all_operators() if name in op.names), None)

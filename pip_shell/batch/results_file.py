@@ -63,7 +63,7 @@ def bookmark_path(path: Path) -> Path:
 def results_file(path: Path, run: str, overwrite: bool = False) -> Iterator[ResultsFile]:
     """Open `path` anew or, if the same `run` left it unfinished, after its last whole result."""
     with naming(path):
-        file = open(os.open(path, os.O_RDWR | os.O_CREAT, 0o666), "r+b")  # noqa: SIM115
+        file = path.open("a+b")
     with file:
         try:
             fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)

@@ -109,7 +109,7 @@ def _cells(content: bytes, computed: bool) -> dict[str, list[tuple[Any, ...]]]:
     workbook = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=computed)
     sheets = {}
     for sheet in workbook.worksheets:
-        sheet.reset_dimensions()  # type: ignore[attr-defined]  # some programs record too few rows
+        sheet.reset_dimensions()  # some programs record too few rows
         sheets[sheet.title] = list(sheet.iter_rows(values_only=True))
     return sheets
 

@@ -31,7 +31,8 @@ class _DecodedOnce(PictureFile):
     decodes: dict[int, Image] = field(default_factory=dict)
 
     def read(self, reduction: int = 1) -> Image:
-        self.decodes[reduction] = self.decodes.pop(reduction, None) or super().read(reduction)
+        if reduction not in self.decodes:
+            self.decodes[reduction] = super().read(reduction)
         return self.decodes[reduction]
 
 

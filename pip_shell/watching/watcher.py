@@ -1,6 +1,5 @@
 """One look after another at a scanner's folder, grading whatever has become complete."""
 
-import os
 import sys
 import time
 from collections.abc import Iterator, Mapping
@@ -43,7 +42,7 @@ class Watcher:
     def look(self) -> list[Path]:
         """Grade what is complete, and give what is still waited for."""
         with naming(self.folder):
-            names = set(os.listdir(self.folder))
+            names = {path.name for path in self.folder.iterdir()}
         waiting = self._waiting(names)
         frames = [path for path in waiting if self._line and is_picture(path)]
         self.arrivals.note(waiting)
@@ -102,7 +101,7 @@ class Watcher:
             self._boards[folder] = FrameRun(self.task.reader.inspector, self.arrivals, folder.name)
         with suppress(FileNotFoundError):
             # The marker first: every frame is there by the time that it is.
-            marked = marked or any(f".{name.lower()}".endswith(MARKER) for name in os.listdir(folder))
+            marked = marked or any(f".{path.name.lower()}".endswith(MARKER) for path in folder.iterdir())
             frames = files_in(folder, PICTURE_SUFFIXES)
             self.arrivals.note(frames)
             cuts: Iterator[Cut] = self._boards[folder].advance(frames, set(frames[-1:] if marked else ()))
