@@ -23,7 +23,8 @@ Figures go as whole millionths, as those are written several times faster than f
 answers(Rules, Question, Text, Json) :-
     term_string(Rows, Text),
     with_output_to(string(Json),
-                   forall(member(Row, Rows), ( row_subject(Row, Subject), write_answer(Rules, Question, Subject) ))).
+                   forall(( member(Row, Rows), row_subject(Row, Subject) ),
+                          write_answer(Rules, Question, Subject))).
 
 write_answer(Rules, Question, Subject) :-
     catch(limited_answer(Rules, Question, Subject, Answer), Error, failure(Error, Answer)),
@@ -109,7 +110,8 @@ missed_rows([Readings|Missed], Rows) :-
     missed_rows(Missed, Rest).
 
 reading_rows([], Rows, Rows).
-reading_rows([Id-reading(_, Measured0, Limit0, Numbers, _)|Readings], [[Id, Measured, Limit, Numbers]|Rows], Rest) :-
+reading_rows([Id-Reading|Readings], [[Id, Measured, Limit, Numbers]|Rows], Rest) :-
+    Reading = reading(_, Measured0, Limit0, Numbers, _),
     (   Measured0 == null
     ->  Measured = null,
         Limit = null

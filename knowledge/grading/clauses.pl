@@ -26,7 +26,7 @@ add_source(Rules, [File, Text], Clauses, Level, Next) :-
 term_clause(bad(_, Cause), _, _) :-
     term_text(Cause, Text),
     throw(rule_problem(syntax(Text))).
-term_clause(term(_, Term, Singletons), Head, Body) :-
+term_clause(term(_, Term, Variables), Head, Body) :-
     (   var(Term)
     ->  refuse("a name that starts with a capital letter cannot stand alone", [])
     ;   ( Term = (:- Directive) ; Term = (?- Directive) )
@@ -40,7 +40,7 @@ term_clause(term(_, Term, Singletons), Head, Body) :-
         Body = true
     ),
     definable(Head),
-    no_capitals(Head, Singletons).
+    no_capitals(Head, Body, Variables).
 
 needless(Directive) :-
     member(Form, [discontiguous(_), dynamic(_), encoding(utf8), style_check(_), extends(_)]),
@@ -71,12 +71,12 @@ reserved(Head) :-
     ),
     !.
 
-no_capitals(Head, Singletons) :-
+no_capitals(Head, Body, Variables) :-
     (   functor(Head, Name, Arity),
         declaration(Name/Arity),
-        member(Capitalised = Variable, Singletons),
+        member(Capitalised = Variable, Variables),
         \+ sub_atom(Capitalised, 0, 1, _, '_'),
-        contains_var(Variable, Head)
+        free_of_var(Variable, Body)
     ->  downcase_atom(Capitalised, Lower),
         refuse("~w starts with a capital letter, which makes it a variable: write ~w, or ~w in quotes",
                ['$VAR'(Capitalised), Lower, Capitalised])

@@ -54,8 +54,9 @@ well_formed(measure(Name, Unit), _)       :- atom(Name), atom(Unit).
 well_formed(class(Name, Written), Rules)  :- atom(Name), condition(Rules, board, Written, _).
 well_formed(feature_type(Type), Rules)    :- atom(Type), Type \== any, \+ Rules:family(Type, _).
 well_formed(harmless(Type), Rules)        :- family_types(Rules, Type, [Type]).
-well_formed(synonym(Name, Type), Rules)   :- atomic(Name), family_types(Rules, Type, [Type]), Rules:feature_type(Type).
-well_formed(family(Name, Members), Rules) :- atom(Name), \+ Rules:feature_type(Name), family_types(Rules, Members, _).
+well_formed(synonym(Name, Type), Rules)   :- atomic(Name), family_types(Rules, Type, [Type]).
+well_formed(family(Name, Members), Rules) :- atom(Name), \+ Rules:feature_type(Name),
+                                             family_types(Rules, Members, _).
 
 example(grades,       grades([prime, utility, reject])).
 example(extends,      extends(as1489)).

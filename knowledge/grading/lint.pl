@@ -72,7 +72,7 @@ check_remark(Rules, Id, Grade, Check, error, "this limit can never hold together
     ),
     \+ impossible(B),
     impossible(and(A, B)).
-check_remark(Rules, Id, Grade, Check, warning, "this limit can never bind: that at ~w is at least as strict", [Where]) :-
+check_remark(Rules, Id, Grade, Check, warning, "this limit can never bind: ~w is at least as strict", [Where]) :-
     other(Rules, Id, Grade, OtherId, Other, Where),
     implies(Other, Check),
     \+ ( Other = check(_, _, Test), demand(Test, Condition), impossible(Condition) ),
@@ -160,7 +160,8 @@ way(not(compare(Op, Left, Right))) -->
     { memberchk(Op-Opposite, [(=<)-(>), (<)-(>=), (>=)-(<), (>)-(=<), (=:=)-(=\=), (=\=)-(=:=)]) },
     way(compare(Opposite, Left, Right)).
 way(compare(Op, Left, Right)) -->
-    { range(Left, Low, High),
+    { \+ ( Op == (>), within_board(Left, Right) ),
+      range(Left, Low, High),
       range(Right, Least, Most),
       memberchk(Op-From-To, [ (=<)-Low-Most, (<)-Low-(Most - 1.0e-5), (>=)-Least-High, (>)-(Least + 1.0e-5)-High,
                               (=:=)-Least-Most, (=\=)-Low-High ])
@@ -172,6 +173,9 @@ way(Opaque) -->
     { member(Form, [among(_, _), known(_), satisfies(_)]),
       memberchk(Opaque, [Form, not(Form)])
     }.
+
+within_board(measure(Size, _, _), measure(Whole, _, _)) :-
+    memberchk(Size-Whole, [width-board_width, width-side_width, length-board_length]).
 
 clash(Bounds) :-
     member(between(Quantity, From, _), Bounds),
@@ -190,7 +194,9 @@ range(op(Function, [A, B]), Low, High) :-
     (   memberchk(Function, [+, *, min, max])
     ;   Function == (/), LowB > 0
     ),
-    findall(Value, ( member(X, [LowA, HighA]), member(Y, [LowB, HighB]), Sum =.. [Function, X, Y], Value is Sum ), Corners),
+    findall(Value,
+            ( member(X, [LowA, HighA]), member(Y, [LowB, HighB]), Term =.. [Function, X, Y], Value is Term ),
+            Corners),
     !,
     min_list(Corners, Low),
     max_list(Corners, High).

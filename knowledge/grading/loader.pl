@@ -7,7 +7,7 @@ Each load fills a fresh module, Rules, which then holds
 | grades(Grades), setting(Name, Value), graded_face(Which) | |
 | feature_type/1, family/2, harmless/1, synonym/2 | those of types.pl and the file's own |
 | limit(Grade, Ref, Limit) | the limits in force, with their clause bodies run |
-| written(Number, Grade, Ref, Limit, File:Line) | the same, with the limits of inherited grades that were left out |
+| written(Number, Grade, Ref, Limit, File:Line) | the same, with those of inherited grades left out |
 | check(Id, Number, Grade, Ref, Check) | what they come to; see vocabulary.pl |
 
 Clause bodies run once, here. They can see no board and keep no state, so would say the same every time.
@@ -33,15 +33,25 @@ load_rules(Rules, Sources, Changes, Options, Outcome) :-
     foldl(add_source(Rules), Sources, Files, 1, _),
     append(Files, Clauses0),
     exclude(overridden(Clauses0), Clauses0, Clauses),
-    (   forall(member(Stage, [ define(Rules, Clauses), declare(Rules, Main, Clauses), state(Rules, Clauses0, Changes),
-                               interpret(Rules), compile_rules(Rules) ]),
-               ( \+ Rules:problem(_, _, _), attempt(Rules, Main:0, Stage) )),
-        \+ Rules:problem(_, _, _)
+    (   clean(Rules, Main, define(Rules, Clauses)),
+        clean(Rules, Main, declare(Rules, Main, Clauses)),
+        clean(Rules, Main, ( state(Rules, Clauses0, Changes), interpret(Rules) )),
+        clean(Rules, Main, compile_rules(Rules))
     ->  summary(Rules, Summary),
         Outcome = loaded(Summary)
     ;   findall([File, Line, Problem], Rules:problem(File, Line, Problem), Found),
         list_to_set(Found, Problems),
         Outcome = problems(Problems)
+    ).
+
+% A stage runs only if all before it went well, as one mistake would otherwise be reported as many.
+clean(Rules, Main, Stage) :-
+    \+ Rules:problem(_, _, _),
+    (   attempt(Rules, Main:0, Stage)
+    ->  \+ Rules:problem(_, _, _)
+    ;   \+ Rules:problem(_, _, _),
+        report(Rules, Main:0, "these rules could not be worked out", []),
+        fail
     ).
 
 prepare(Rules, Options) :-
@@ -75,7 +85,8 @@ state(Rules, Clauses, Changes) :-
     findall(Grade-Ref-Level, member(stated(Level, Grade, Ref, _, _), All), Keys),
     reverse(Keys, Latest),
     partition(in_force(Latest), All, InForce, Replaced),
-    forall(member(stated(_, Grade, Ref, Limit, Place), Replaced), assertz(Rules:replaced(Grade, Ref, Limit, Place))),
+    forall(member(stated(_, Grade, Ref, Limit, Place), Replaced),
+           assertz(Rules:replaced(Grade, Ref, Limit, Place))),
     forall(nth0(Number, InForce, stated(_, Grade, Ref, Original, Place)),
            (   (   memberchk([Number, Text], Changes)
                ->  read_limit(Text, Limit),

@@ -6,10 +6,12 @@
 
 Turns what a limit says into a normal form, or refuses it. Level is `board` or `feature`.
 
-| Expression | a number, measure(Name, Unit, Source), op(Function, Arguments), over(Kind, Selection, Expression), value(Closure) |
-| Source | board(Field), feature(Field), declared(Name), side_width, or an expression |
-| Condition | true, compare(Op, Left, Right), flag(Measure), among(Measure, Names), known(Measure), satisfies(Closure), and/2, or/2, not/1 |
-| Selection | selection(Types, Condition, Written) |
+  * An expression is a number, measure(Name, Unit, Source), op(Function, Arguments), value(Closure)
+    or over(Kind, Selection, Expression).
+  * A source is board(Field), feature(Field), declared(Name), side_width, or an expression.
+  * A condition is true, compare(Op, Left, Right), flag(Measure), among(Measure, Names), known(Measure),
+    satisfies(Closure), and/2, or/2 or not/1.
+  * A selection is selection(Types, Condition, Written).
 */
 
 :- use_module(problems).
@@ -211,7 +213,8 @@ condition(Rules, Level, Written, Condition) :-
     ;   test(Written, Rules, Level, Found)
     ->  Condition = Found
     ;   unknown_name(condition, Written,
-                     [measure =< number, not(condition), one_of(measure, names), known(measure), satisfies(predicate)])
+                     [measure =< number, not(condition), one_of(measure, names), known(measure),
+                      satisfies(predicate)])
     ).
 
 connective([], true).

@@ -51,8 +51,9 @@ probe_body(when(Condition, Test), Context, Result, Body) :-
              ->  Result = 0-none
              ;   Fetch, Inner = Bits-_, Missing, Result = Unknown-none
              ) ).
-probe_body(each(Selection, Condition), Context, Unknown-Reading, (Scan, grading_aggregates:worst_miss(Misses, Reading))) :-
-    scan(Context, Selection, miss(Condition), Misses, Unknown, Scan).
+probe_body(each(Selection, Condition), Context, Unknown-Reading, Body) :-
+    scan(Context, Selection, miss(Condition), Misses, Unknown, Scan),
+    Body = ( Scan, grading_aggregates:worst_miss(Misses, Reading) ).
 probe_body(none(Selection), Context, Unknown-Reading, Body) :-
     scan(Context, Selection, number, Numbers, Unknown, Scan),
     Body = ( Scan,
@@ -140,7 +141,8 @@ compile_scan(Rules, Sides, Filter, What, Name) :-
     Head =.. [Name, [Feature|Features], View, List, Unknown0, Unknown],
     Next =.. [Name, Features, View, Rest, Unknown1, Unknown],
     Skip = ( List = Rest, Unknown1 = Unknown0 ),
-    Take = ( Prepare, ( Listed -> List = [Entry|Rest], Unknown1 = Unknown0 ; Passed -> Skip ; List = Rest, Missing ) ),
+    Keep = ( List = [Entry|Rest], Unknown1 = Unknown0 ),
+    Take = ( Prepare, ( Listed -> Keep ; Passed -> Skip ; List = Rest, Missing ) ),
     (   Filter == true
     ->  Step = Take
     ;   Step = ( PrepareFilter, ( Selected -> Take ; Rejected -> Skip ; List = Rest, MissingFilter ) )

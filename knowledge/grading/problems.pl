@@ -70,7 +70,8 @@ error_text(error(_, context(operators:Operator, Message)), Text) :-
     !,
     format(string(Text), "~q: ~w", [Operator, Message]).
 error_text(error(Formal, _), Text) :-
-    member(Form, [instantiation_error, type_error(_, _), domain_error(_, _), evaluation_error(_), syntax_error(_)]),
+    member(Form, [instantiation_error, type_error(_, _), domain_error(_, _), evaluation_error(_),
+                  syntax_error(_)]),
     subsumes_term(Form, Formal),
     !,
     bridge:message_text(error(Formal, _), Text).

@@ -11,7 +11,7 @@ A rule file is read and never consulted, so nothing in it runs before it has bee
 
 %!  text_terms(+Text, -Terms:list) is det.
 %
-%   Terms has term(Line, Term, Singletons) for each clause, and bad(Line, Cause) for each syntax error.
+%   Terms has term(Line, Term, Variables) for each clause, and bad(Line, Cause) for each syntax error.
 
 text_terms(Text, Terms) :-
     setup_call_cleanup(open_string(Text, Stream), stream_terms(Stream, Terms), close(Stream)).
@@ -25,9 +25,9 @@ stream_terms(Stream, Terms) :-
         stream_terms(Stream, Rest)
     ).
 
-next_term(Stream, term(Line, Term, Singletons)) :-
+next_term(Stream, term(Line, Term, Names)) :-
     % With quasi_quotations/1 they are handed back; otherwise reading one would run its parser.
-    read_term(Stream, Term, [ module(grading_reader), term_position(Position), singletons(Singletons),
+    read_term(Stream, Term, [ module(grading_reader), term_position(Position), variable_names(Names),
                               quasi_quotations(_) ]),
     stream_position_data(line_count, Position, Line).
 

@@ -114,13 +114,19 @@ special_goal(ip(Command), Rules, Safe) :-
             plain_goal(ip:ip(Command), Safe)
         ;   refuse("a rule file may not use the operator ~w, which has the effects ~w", [Name, Effects])
         )
-    ;   refuse("ip/1 in a rule file needs an operator written out by name, not ~w", [Command])
+    ;   callable(Command)
+    ->  functor(Command, Name, _),
+        python:operator_arities(Operators),
+        findall(Known, member([Known, _], Operators), Names),
+        unknown_name(operator, Name, Names)
+    ;   refuse("ip/1 in a rule file needs its operator written out by name", [])
     ).
 special_goal(catch(Goal0, Catcher, Recovery0), Rules, catch(Goal, Catcher, Recovery)) :-
     (   member(Stop, [time_limit_exceeded, time_limit_exceeded(_), error(resource_error(_), _), '$aborted',
                       unwind(_)]),
         \+ Catcher \= Stop
-    ->  refuse("this catch/3 would hide a rule that never ends: name the error, as in error(type_error(_, _), _)", [])
+    ->  refuse("this catch/3 would hide a rule that never ends: catch one kind of error, such as \c
+                error(type_error(_, _), _)", [])
     ;   safe_goal(Rules, Goal0, Goal),
         safe_goal(Rules, Recovery0, Recovery)
     ).

@@ -54,7 +54,8 @@ sides_mask(Sides, Mask) :-
 %   Row is as pip_shell/grading/rows.py writes it.
 
 row_subject([Length, Width, Thickness, Bow, Spring, Cup, Twist, Slope, Seen, Rows, Blemishes],
-            subject(board(Length, Width, Thickness, Bow, Spring, Cup, Twist, Slope, Seen, _{}), Features, Blemishes)) :-
+            subject(Board, Features, Blemishes)) :-
+    Board = board(Length, Width, Thickness, Bow, Spring, Cup, Twist, Slope, Seen, _{}),
     feature_rows(Rows, 0, Unsorted),
     sort(3, @=<, Unsorted, Features).
 

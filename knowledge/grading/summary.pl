@@ -87,6 +87,16 @@ row(Rules, [unused, Name, '', File, Line]) :-
     Rules:declared(setting(Name, _), File:Line),
     \+ Rules:uses_setting(Name),
     \+ default_setting(Name, _).
+row(Rules, [limit_like, Name]) :-
+    Rules:defines(Name/3, _),
+    \+ Rules:calls(Name/3),
+    Name \== limit,
+    own_module(Rules, Own),
+    Head =.. [Name, Grade, _, _],
+    Rules:grades(Grades),
+    once(( clause(Own:Head, _), atom(Grade), memberchk(Grade, Grades) )).
+row(Rules, [defined, Name, File]) :-
+    Rules:defines(Name/_, File:_).
 row(_, [declaration, Name, Arity]) :-
     declaration(Name/Arity).
 row(Rules, [flag, Flag]) :-

@@ -220,7 +220,9 @@ judged_sides(Checks, Sides) :-
 
 unlisted_checks(Rules, Checks, Implied) :-
     judged_sides(Checks, Judged),
-    findall(naming(Sides, Types, Condition), ( member(Check, Checks), naming(Check, Sides, Types, Condition) ), Namings),
+    findall(naming(Sides, Types, Condition),
+            ( member(Check, Checks), naming(Check, Sides, Types, Condition) ),
+            Namings),
     findall(check(Sides, true, Test),
             ( Rules:feature_type(Type),
               \+ Rules:harmless(Type),

@@ -76,6 +76,7 @@ name(Term) -->
 condition(true)                     --> [anything].
 condition(and(A, B))                --> condition(A), [' and '], condition(B).
 condition(or(A, B))                 --> condition(A), [' or '], condition(B).
+condition(not(among(Measure, Names))) --> quantity(Measure), [' is not '], names(singular, Names).
 condition(not(Condition))           --> ['not '], condition(Condition).
 condition(flag(Measure))            --> quantity(Measure).
 condition(known(Measure))           --> quantity(Measure), [' known'].

@@ -53,7 +53,7 @@ def _chosen(found: Iterable[Entry], name: str | None) -> Iterator[Entry]:
     if name is None:
         yield from found
         return
-    others = []
+    others: list[str] = []
     for entry in found:
         if entry.name == name:
             yield entry

@@ -8,7 +8,7 @@ import msgspec
 from pip_shell.bridge.engine import Engine
 from pip_shell.errors import BoardError
 from pip_shell.grading.nesting import inversions
-from pip_shell.grading.problems import Problem, RuleError, quoted_line
+from pip_shell.grading.problems import Problem, RuleError, quoted_line, unused_name
 from pip_shell.grading.ruleset import RuleSet
 from pip_shell.grading.sentences import listed
 
@@ -31,13 +31,9 @@ def remarks(rules: RuleSet) -> Iterator[Problem]:
     engine.require("grading/lint")
     found = engine.value("grading_lint", "remarks", rules.module)
     found += [
-        (
-            "warning",
-            file,
-            int(line),
-            f"nothing uses {'the setting ' * (not arity)}{name}{arity and '/'}{arity}",
-        )
+        ("warning", file, int(line), f"nothing uses {unused_name(name, arity)}")
         for name, arity, file, line in rules.summary.rows["unused"]
+        if file == str(rules.path)  # what it inherits may be for a grade that it leaves out
     ]
     for severity, file, line, message in sorted(found, key=lambda remark: tuple(remark[1:3])):
         yield Problem(severity, file, line, message, quoted_line(lines[file], line))

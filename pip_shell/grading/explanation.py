@@ -174,8 +174,8 @@ def _notes(rules: "RuleSet", board: Board, verdict: Verdict) -> Iterator[str]:
     if nearest := verdict.nearest:
         yield f"Nearest limit: {nearest.grade} {nearest.ref}, {brief(nearest)}."
     for share in rules.shares_of([board])[0]:
-        most = amount(100 * share.share)
-        yield f"Parcel: at most {most}% of {share.grade} boards may, like this one, have {share.things} ({share.ref})."
+        most = f"at most {amount(100 * share.share)}% of {share.grade} boards"
+        yield f"Parcel: by {share.ref}, {most} may have {share.things}, as this one does."
     unsought = [name for name in verdict.unchecked if name in rules.types]
     if unchecked := [_UNCHECKED.get(name, name) for name in verdict.unchecked if name not in unsought]:
         yield f"Not checked: {listed(unchecked, len(unchecked))}."

@@ -2,7 +2,7 @@
 
 import difflib
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any, Literal
 
 from msgspec import Struct
@@ -60,17 +60,24 @@ def quoted_line(lines: list[str], line: int) -> str:
 
 
 def _misspelt_declarations(summary: Summary) -> Iterator[tuple[str, int, str]]:
-    """To Prolog, `limt(...)` is a predicate that nothing calls; taken so, the limit would vanish."""
-    arities = summary.pairs("declaration")
-    used_settings = set(summary.column("setting")) - set(summary.column("unused"))
+    """To Prolog, `limt(...)` is a predicate that nothing calls; taken so, the limit would vanish.
+
+    So would a misspelt change to an inherited setting or predicate.
+    """
+    arities, unused = summary.pairs("declaration"), summary.column("unused")
+    settings = {name: setting.file for name, setting in summary.settings().items()}
     for name, arity, file, line in summary.rows["unused"]:
-        if not arity:
-            if close := difflib.get_close_matches(name, used_settings, n=1, cutoff=0.8):
-                yield file, int(line), f"nothing uses the setting {name}; did you mean {close[0]}?"
-        elif name in arities:
+        owners = summary.pairs("defined") if arity else settings
+        meant = [other for other, owner in owners.items() if owner != file and other not in unused]
+        meant = difflib.get_close_matches(name.lower(), [*meant, *arities] if arity else meant, 1, 0.8)
+        if arity and name in arities:
             yield file, int(line), f"{name} takes {arities[name]} in its brackets, not {arity}"
-        elif close := difflib.get_close_matches(name.lower(), arities, n=1, cutoff=0.75):
-            yield file, int(line), f"nothing uses {name}/{arity}; did you mean {close[0]}?"
+        elif meant := meant or ["limit"] * (name in summary.column("limit_like")):
+            yield file, int(line), f"nothing uses {unused_name(name, arity)}; did you mean {meant[0]}?"
+
+
+def unused_name(name: str, arity: str) -> str:
+    return f"{name}/{arity}" if arity else f"the setting {name}"
 
 
 def _told(problem: Term, line: int, lines: list[str]) -> tuple[int, str]:
@@ -94,7 +101,7 @@ def _suggestion(written: str, known: list[str]) -> str:
 
 _QUOTED_OR_COMMENT = re.compile(r"""'[^'\n]*'|"[^"\n]*"|%.*|/\*.*?\*/""")
 _UNITS = {"in": "inches", "inch": "inches", "ft": "feet", "m": "metres"}
-_SLIPS = [
+_SLIPS: list[tuple[str, Callable[[re.Match[str]], str]]] = [
     (r"[\u2018\u2019\u201c\u201d]", lambda _: "these quotes are a word processor's: use the plain ' instead"),
     (r"<=|\u2264", lambda found: f"write =< for at most, not {found[0]}"),
     (r"=>|\u2265", lambda found: f"write >= for at least, not {found[0]}"),

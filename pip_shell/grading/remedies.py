@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 Id = int | str
 Edits = dict[Id | None, dict[str, Any] | None]
-"""New values for the fields of each feature, or of the board (`None`). No values at all: the feature is gone."""
+"""New values for fields of each feature, or of the board (`None`). With no values, the feature is gone."""
 
 FEATURE_FIELDS = {
     "width": "width_mm",
@@ -34,7 +34,9 @@ FEATURE_FIELDS = {
 }
 BOARD_FIELDS = {
     **{name: f"{name}_mm" for name in ("bow", "spring", "cup", "twist", "thickness")},
-    **{"grain_slope": "grain_slope", "board_length": "length_mm", "board_width": "width_mm"},
+    "grain_slope": "grain_slope",
+    "board_length": "length_mm",
+    "board_width": "width_mm",
 }
 _COMPARATIVES = {
     "width_mm": ("narrower", "wider"),

@@ -54,7 +54,8 @@ def all_placed(features: Sequence[Feature]) -> str:
     if len(features) > MOST_NAMED:
         places = f"{amount(features[0].along_mm)} to {amount(features[-1].along_mm)}"
     kind = features[0].type.replace("_", " ")
-    return f"{kind}{'es' if kind.endswith(('s', 'sh')) else 's'} {ids} ({places} mm along{_SIDES[features[0].side]})"
+    plural = f"{kind}es" if kind.endswith(("s", "sh")) else f"{kind}s"
+    return f"{plural} {ids} ({places} mm along{_SIDES[features[0].side]})"
 
 
 def brief(violation: Violation) -> str:

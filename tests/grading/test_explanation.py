@@ -1,0 +1,95 @@
+import json
+
+import msgspec
+import pytest
+
+from pip_shell.cli import main
+from pip_shell.errors import PipError
+from pip_shell.records.board import Reason
+
+
+@pytest.mark.parametrize(
+    ("features", "fields", "remedy"),
+    [
+        ("encased_knot id=7 width=22.4", {}, "select were encased knot 7 2.4 mm narrower"),
+        ("resin_pocket width=7 length=80", {}, "select were resin pocket 1 1 mm narrower and 5 mm shorter"),
+        (
+            "hole along=100; hole along=1500; hole along=4400",
+            {"length_mm": 4800},
+            "joinery were hole 1 not there",
+        ),
+        ("sound_knot width=30; sound_knot width=24", {}, "select were sound knot 1 4 mm narrower"),
+        (
+            "encased_knot width=12; encased_knot width=19; encased_knot",
+            {},
+            "standard were encased knot 1 2 mm narrower",
+        ),
+        ("encased_knot loose=true", {}, "joinery were encased knot 1 not loose"),
+        ("", {"bow_mm": 60.5, "thickness_mm": 19}, "select were the bow of the board 10.5 mm less"),
+    ],
+)
+def test_the_least_change(as1489, board, features, fields, remedy):
+    assert as1489.explain(board(features, **fields)).remedy.sentence == f"It would be {remedy}."
+
+
+def test_no_remedy_is_offered_where_none_works(load, board):
+    assert load("limit(good, a, count(hole) >= 1).").explain(board()).remedy is None
+
+
+def test_each_missed_grade_has_clause_feature_place_measure_and_limit(as1489, board):
+    plank = board("encased_knot width=20.04 along=812.5")
+    plank.features[0].reason = Reason(
+        rule="dark rim", file="/k/evidence.pl", line=12, tests=["rim 0.4 < 0.6"]
+    )
+    text = str(as1489.explain(plank))
+    assert [line for line in text.splitlines() if line.startswith("Not ") and line.endswith(":")] == [
+        f"Not {grade}:" for grade in ("standard", "select", "joinery", "clear")
+    ]
+    assert (
+        "2.3.2(ii)  Encased knot 1 (812.5 mm along) is 20.04 mm wide; the limit is 20 mm.  [as1489.pl:"
+        in text
+    )
+    assert "encased knot 1 (812.5 mm along): dark rim (rim 0.4 < 0.6)  [evidence.pl:12]" in text
+
+
+def test_one_grade_may_be_asked_about_even_a_lower_one(as1489, board):
+    plank = board("encased_knot width=15; encased_knot width=15 along=2000")
+    assert [as1489.explain(plank, grade).standings[0].made for grade in ("select", "standard")] == [
+        True,
+        False,
+    ]
+    with pytest.raises(PipError, match="did you mean select"):
+        as1489.explain(plank, "selct")
+
+
+def test_a_boards_name_cannot_command_the_terminal(as1489, board):
+    assert "\x1b" not in str(as1489.explain(board("hole id=\x1b[2J", board="\x1b[31m")))
+
+
+@pytest.fixture
+def explain(tmp_path, board, capsys):
+    path = tmp_path / "boards.jsonl"
+    boards = [board("hole width=11", board="first"), board("hoel", board="second"), board(board="third")]
+    path.write_bytes(msgspec.json.Encoder().encode_lines(boards))
+
+    def run(*options):
+        with pytest.raises(SystemExit) as ended:
+            main(["explain", str(path), *options])
+        return ended.value.code, *capsys.readouterr()
+
+    return run
+
+
+def test_the_command_goes_on_past_a_bad_board(explain):
+    status, out, err = explain()
+    assert (status, out.count("Board ")) == (1, 2)
+    assert "boards.jsonl" in err
+    assert "did you mean hole?" in err
+
+
+def test_the_command_picks_a_board_and_a_grade(explain):
+    status, out, _ = explain("--board", "first", "--grade", "joinery", "--format", "jsonl")
+    (standing,) = json.loads(out)["standings"]
+    assert (status, standing["grade"], standing["points"][0]["measured"]) == (0, "joinery", 11)
+    status, _, err = explain("--board", "frist")
+    assert (status, "did you mean first?" in err) == (2, True)
