@@ -18,7 +18,7 @@ setting(fine_mm,    0.12).      % the pixel at which to gauge, if the picture ha
 setting(black,      0.10).      % the tone inside an open crack
 setting(void,       0.16).      % anything darker is a gap, not wood or bark
 setting(bark,       0.45).      % a rim darker than this is encased
-setting(faint,      0.82).      % a knot this near the tone round it has no edge to find
+setting(faint,      0.18).      % a knot this near the tone round it has no edge to find
 setting(stain,      1.15).      % blue over red, beside the wood's, that is worth a look
 setting(wane,       0.50).      % an edge darker than this is worth a look
 
@@ -56,7 +56,7 @@ with_readings(Shape, Gauge, Candidate, Read) :-
 readings(outline, Shape, Candidate, Pixel, Readings) :-
     memberchk(Shape, [knot, hole]),
     setting(faint, Faint),
-    Candidate.contrast < Faint,
+    abs(1 - Candidate.contrast) > Faint,
     maplist(setting, [bark, void], [Bark, Void]),
     ip(gauge_outline(strip, regions, Candidate.region, Pixel, Bark, Void, Readings)).
 readings(check, knot, Candidate, Pixel, Readings) :-
@@ -116,7 +116,11 @@ believed(check, Type, knot, Read, Breadth) :-
     crack_breadth(Edges, Gap, Depth, Breadth).
 believed(encasement, encased_knot, knot, Read, Share) :-
     Share = Read.get(rim_share),
-    once(( Share > 0.5 ; Read.outline_scatter < 0.22, Read.outline_rise > 0.29 )).
+    (   Share > 0.5
+    ->  true
+    ;   clear_edge(Read),
+        once(( Share =< 0.1 ; Read.outline_scatter < 0.22 ))
+    ).
 believed(encasement, Type, knot, Read, Share) :-
     Type \== encased_knot,
     clear_edge(Read),

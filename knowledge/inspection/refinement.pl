@@ -25,6 +25,8 @@ refine(blue_stain, surface_mark, 'dirt: a band across the grain') if
 
 % Knots
 
+refine(hole, encased_knot, 'wood fills it, away from the edge') if
+    edge_distance > 3, tone > 0.28, tone < 0.9, void < 0.3, void_width < 0.3 * min(outline_width, outline_length).
 refine(encased_knot, hole, 'black from side to side') if
     void_width > 0.7 * min(outline_width, outline_length), void_width > 3.
 refine(encased_knot, sound_knot, 'a crisp edge, with bark round less than half of it') if
@@ -64,7 +66,8 @@ merge('parts of one wane') if
 absorb('the bark of the wane') if
     type = wane, dark_margin =:= 1, \+ other(type) = dismissed, inside > 0.6.
 absorb('a darker part of the stain') if
-    type = blue_stain, other(type) in [resin_pocket, pith, sound_knot, encased_knot, review], inside > 0.5,
+    type = blue_stain, other(type) in [resin_pocket, pith, sound_knot, encased_knot, hole, review],
+    inside > 0.5,
     other(blueness) / other(redness) > 1.15.
 
 % A detector may change its mind along one line.

@@ -6,11 +6,14 @@ import cv2
 import numpy as np
 
 from pip_shell.operators._support import Array
+from pip_shell.operators.board_finding import level_of
 from pip_shell.operators.candidates import Regions
 from pip_shell.operators.image import Scale
 from pip_shell.operators.strip import Strip
 
 Readings = dict[str, float]
+SHEEN = 1.1
+"""Wood is seldom lighter than this."""
 
 
 @dataclass(frozen=True)
@@ -37,9 +40,18 @@ class Patch:
             )
         grey = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY) if pixels.ndim == 3 else pixels
         tones = grey * np.float32(1 / strip.wood_level)
+        if strip.background and (backdrop := level_of(strip.background) / strip.wood_level) > SHEEN + 0.1:
+            tones = _with_light_gaps_dark(tones, mask, backdrop)
         if cv2.hasNonZero(off_board):
             tones[off_board > 0] = 1
         return cls(tones, mask, off_board, scale)
+
+
+def _with_light_gaps_dark(tones: Array, mask: Array, backdrop: float) -> Array:
+    """A hole or split that shows a light background is gauged as if that were black."""
+    if cv2.mean(tones, mask)[0] <= 1:
+        return tones
+    return np.interp(tones, [0, SHEEN, backdrop], [0, SHEEN, 0.1]).astype(np.float32)
 
 
 def windows(rows: Array, width: int) -> Array:

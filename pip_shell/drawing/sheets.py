@@ -14,7 +14,9 @@ from pip_shell.drawing.marks import Emphasis, Mark, Region, describe
 from pip_shell.drawing.photo import Photo
 from pip_shell.drawing.strips import draw_strip
 from pip_shell.errors import PipError
+from pip_shell.grading.sentences import brief
 from pip_shell.operators.image import Image
+from pip_shell.output.labels import grade_label
 from pip_shell.records.board import Blemish, Board, Feature, Side
 from pip_shell.records.verdict import Verdict, Violation
 
@@ -145,29 +147,16 @@ def _heading(board: Board, verdict: Verdict | None, width_px: int) -> PIL.Image.
     sizes = " x ".join(
         f"{size:.0f}" for size in (board.length_mm, board.width_mm, board.thickness_mm) if size
     )
-    basis = ["face only"] * (board.inspected_sides == ["face"]) + ["partial"] * board.partial
-    rests_on = f" ({', '.join(basis)})" if basis else ""
-    grade = f": {verdict.grade}{rests_on} by {verdict.rules}" if verdict else ""
+    grade = f": {grade_label(board, verdict)} by {verdict.rules}" if verdict else ""
     return _lines([f"{board.board}{grade}, {sizes} mm"], width_px, size=22)
 
 
 def _reasons(violations: list[Violation]) -> Iterator[str]:
     for violation in violations[:MOST_REASONS]:
-        names = violation.features
-        who = f", feature{'s' * (len(names) > 1)} {', '.join(map(str, names))}" if names else ""
-        measured, limit = (
-            _quantity(value, violation.unit) for value in (violation.measured, violation.limit)
-        )
-        figures = [measured] * bool(measured) + [f"limit {limit}"] * bool(limit)
-        yield f"! Not {violation.grade}, {violation.ref}{who}: {', '.join(figures) or 'not permitted'}"
+        who = "".join(f"  #{name}" for name in violation.features)
+        yield f"! Not {violation.grade}, {violation.ref}: {brief(violation)}{who}"
     if len(violations) > MOST_REASONS:
         yield f"! and {len(violations) - MOST_REASONS} more"
-
-
-def _quantity(value: float | str | None, unit: str | None) -> str:
-    if value is None or isinstance(value, str):
-        return (value or "").replace("_", " ")
-    return f"{round(value, 2):g} {unit or ''}".rstrip()
 
 
 def _measures(blob: Feature | Blemish) -> str:
