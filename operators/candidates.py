@@ -98,17 +98,19 @@ def evidence_regions(
         raise ValueError("the current image must be the network's evidence maps")
     membership = np.array([[name in members for members in families.values()] for name in types], np.float32)
     cell = (maps.scale.x / strip.scale.x, maps.scale.y / strip.scale.y)
-    regions = Regions()
-    for x, y, patch in _blobs(_white(maps.pixels[..., 0] > faintest)):
+    regions, floor = Regions(), level * (1 + faintest) / 2
+    for x, y, patch in _blobs(_white(maps.pixels[..., 0] > floor)):
         x0, y0 = max(x - 1, 0), max(y - 1, 0)
         window = maps.pixels[y0 : y + patch.shape[0] + 1, x0 : x + patch.shape[1] + 1]
         within = np.zeros(window.shape[:2], np.uint8)
         within[y - y0 :, x - x0 :][: patch.shape[0], : patch.shape[1]] = patch
         for own in _by_family(window, within, membership):
             evidence = _evidence_in(window[own > 0], membership, [*types, *families])
+            if evidence["strength"] < faintest:
+                continue
             cover = window[..., 0] * np.where(within, own, cv2.dilate(own, _SQUARE)).astype(bool)
             enlarged = cv2.resize(cover, None, fx=cell[0], fy=cell[1], interpolation=cv2.INTER_LINEAR)
-            outline = _white(enlarged > max(level * evidence["strength"], faintest))
+            outline = _white(enlarged > max(level * evidence["strength"], floor))
             regions += _regions_of(outline, round(x0 * cell[0]), round(y0 * cell[1]), strip, evidence)
     return regions
 

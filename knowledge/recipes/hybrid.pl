@@ -26,7 +26,7 @@ find_regions :-
     ip(clear_wood(strip, Wood)),
     ip(evidence(network, Wood)),
     families(Families),
-    ip(evidence_regions(strip, network, Families, 0.4, 0.5, regions)).
+    ip(evidence_regions(strip, network, Families, 0.58, 0.5, regions)).
 
 survey_strip(Survey) :-
     strip_survey(Survey).

@@ -18,8 +18,8 @@ from pip_shell.records.camera import Camera
 
 WORKING_SCALE = Scale(0.275, 0.686)
 STRIP_MM = 702.5
-OVERLAP_MM = 44.0
-SIDE_MARGIN_MM = 8.0
+OVERLAP_MM = 33.0
+SIDE_MARGIN_MM = 11.0
 
 
 class Part(NamedTuple):
