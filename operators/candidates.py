@@ -116,6 +116,36 @@ def evidence_regions(
 
 
 @operator(family="timber")
+def unlike_wood(
+    strip: Stored[Strip], regions: Stored[Regions], least: Share, most: Positive
+) -> Binary | None:
+    """Patches, outside the regions, that are like the background or far from the colour of clear wood.
+
+    Wood has `Least` to `Most` times clear wood's red, green and blue. Fails if no patch is 4 mm across.
+
+    ?- as_strip(0.5, strip), threshold, mask_regions(strip, r), ignore(unlike_wood(strip, r, 0.4, 1.5)).
+    """
+
+    def unlike(pixels: Array, on_board: Array) -> Array:
+        low, high = (
+            tuple(share * level for level in strip.wood[: pixels[0, 0].size]) for share in (least, most)
+        )
+        odd = cv2.bitwise_not(cv2.inRange(pixels, low, high))
+        return np.asarray((odd | strip.backdrop.covers(pixels) if strip.backdrop else odd) & on_board)
+
+    across, along = (max(round(4 / 3 / step), 1) for step in strip.scale)
+    grid = (slice(None, None, along), slice(None, None, across))
+    size = strip.on_board[grid].shape[::-1]
+    seeds = cv2.erode(unlike(cv2.resize(strip.picture.pixels, size), strip.on_board[grid]), _SQUARE)
+    for x0, y0, x1, y1 in (region.box for region in regions):
+        seeds[y0 // along : y1 // along + 1, x0 // across : x1 // across + 1] = 0
+    if not cv2.countNonZero(seeds):
+        return None
+    labels = cv2.connectedComponents(unlike(strip.picture.pixels, strip.on_board))[1]
+    return np.isin(labels, labels[grid][seeds > 0]) & (labels > 0)
+
+
+@operator(family="timber")
 def close_up(
     strip: Stored[Strip], regions: Stored[Regions], number: Rank, margin_mm: Positive, finest_mm: Positive
 ) -> CloseUp | None:

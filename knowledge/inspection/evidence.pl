@@ -8,6 +8,15 @@ Evidence alone settles only the plain cases. Where it is weak or divided, the pi
 The numbers were set on boards that the network was not trained on.
 */
 
+% ---- What needs no evidence
+
+type(hole, 'the background shows through') if
+    ( known(strength) ; known(overlooked) ), void > 0.7, minor > 5, elongation < 4, edge_distance > 1.
+dismiss('glare') if
+    overlooked =:= 1, darkest > 1, void < 0.5.
+review('not wood, but like nothing that the network knows') if
+    overlooked =:= 1.
+
 % ---- Too little to go on
 
 dismiss('next to no evidence') if

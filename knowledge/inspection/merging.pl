@@ -14,6 +14,9 @@ absorb('a part of the knot that looks like something else') if
     type in [sound_knot, encased_knot, hole], other(type) in [resin_pocket, pith, review],
     inside > 0.8, other(area) < 0.5 * area.
 
+absorb('a dark part of it that the network left out') if
+    known(strength), \+ type in [dismissed, review], other(overlooked) =:= 1, other(type) = review, inside > 0.2.
+
 merge('a fragment of it, whose evidence is divided') if
     type in [sound_knot, encased_knot, hole, resin_pocket, pith, check],
     other(purity) < 0.7, other(strength) > 0.7, other(area) < 1.0 * area, gap_along < 1, gap_across < 0.

@@ -42,7 +42,14 @@ def test_touching_evidence_is_parted_where_its_family_changes():
         Image(maps, Kind.FLOAT, Scale(2, 1)), strip, EvidenceModel(card, "", abs), families, 0.4, 0.5
     )
     assert (knot.box, crack.box) == ((20, 20, 60, 40), (36, 40, 44, 80))
-    assert crack.evidence == {"strength": 0.8, "purity": 0.75, "knot": 0.25, "crack": 0.75, "round": 0.25, "thin": 0.75}
+    assert crack.evidence == {
+        "strength": 0.8,
+        "purity": 0.75,
+        "knot": 0.25,
+        "crack": 0.75,
+        "round": 0.25,
+        "thin": 0.75,
+    }
 
 
 def test_an_edge_is_found_though_over_half_of_it_is_missing():
