@@ -135,11 +135,11 @@ mismeasured_grade(Rules, subject(Board, Features0, _), Grade, Missed, Cause, Oth
     mismeasured(Features0, Change, CrackChange, Cracks, Features),
     subject_grade(Rules, subject(Board, Features, []), Candidates, Other).
 
-% No change of size earns a grade that forbids one of the board's types.
 open_grades([], Grades, _, Grades).
 open_grades([Readings|Missed], [Grade|Grades], Rules, Open) :-
-    (   Readings = [Id-_|_],
-        Rules:fixed(Id)
+    (   member(Id-reading(Slack, _, _, _, _), Readings),
+        Rules:firm(Id, Margin),
+        Slack < -Margin
     ->  Open = Rest
     ;   Open = [Grade|Rest]
     ),

@@ -15,14 +15,15 @@ judge.pl follows the plans, whose steps are the probes of probes.pl.
 
 compile_rules(Rules) :-
     dynamic(Rules:[ type_number/2, probe/3, probe_number/2, group_number/2, unknown_name/2, plan/4, file/4,
-                    share/3, class_probe/2, fixed/1, counted/1, scan_number/2 ]),
+                    share/3, class_probe/2, fixed/1, counted/1, firm/2, scan_number/2 ]),
     findall(Type, Rules:feature_type(Type), Types),
     forall(nth0(Number, Types, Type), assertz(Rules:type_number(Type, Number))),
     forall(member(Side, [face, back, left, right]), unknown_bit(Rules, side(Side), _)),
     current_prolog_flag(optimise, Before),
     setup_call_cleanup(set_prolog_flag(optimise, true), compile_checks(Rules), set_prolog_flag(optimise, Before)),
     compile_filing(Rules),
-    compile_settings(Rules).
+    compile_settings(Rules),
+    forall(firm(Rules, Id, Margin), assertz(Rules:firm(Id, Margin))).
 
 compile_checks(Rules) :-
     Rules:grades(Grades),
@@ -116,3 +117,23 @@ compile_settings(Rules) :-
 type_numbers(Rules, Which, Numbers) :-
     family_types(Rules, Which, Types),
     maplist(Rules:type_number, Types, Numbers).
+
+% firm(+Rules, -Id, -Margin): no measuring error mends the check Id if it is broken by more than Margin.
+% That spares regrading the many boards that are nowhere near a better grade.
+firm(Rules, Id, Margin) :-
+    Rules:check(Id, _, Grade, _, check(_, true, Test)),
+    (   ( Test = none(_) ; Test = holds(_) ),
+        \+ sized(Test)
+    ->  Margin = 0
+    ;   Test = each(Selection, compare(=<, measure(_, mm, feature(_)), Limit)),
+        \+ sized(Selection-Limit)
+    ->  Rules:errors(Error, CrackError, _),
+        Margin is max(Error, CrackError) + 1.0e-5
+    ),
+    \+ ( Rules:check(_, _, Grade, _, Regard), Regard = check(_, _, regard(_, _)), sized(Regard) ).
+
+sized(Term) :-
+    sub_term(Part, Term),
+    memberchk(Part, [ feature(width), feature(length), feature(breadth), feature(knot_check), over(section, _, _),
+                      value(_), satisfies(_) ]),
+    !.

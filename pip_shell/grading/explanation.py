@@ -1,5 +1,6 @@
 """Why a board has its grade: one structure, which prints as text and encodes as JSON."""
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -62,6 +63,13 @@ class Typing(Struct):
     description: str
     reason: Reason
 
+    def lines(self) -> list[str]:
+        reason = self.reason
+        source = f"  [{Path(reason.file).name}:{reason.line}]" if reason.file else ""
+        # Each further clause that had a say starts its tests with "also".
+        tests = re.split(r", (?=also )", ", ".join(reason.tests)) if reason.tests else []
+        return [f"  {self.description}: {reason.rule}{source}", *(f"      {line}" for line in tests)]
+
 
 class Explanation(Struct, kw_only=True):
     board: str
@@ -93,10 +101,7 @@ class Explanation(Struct, kw_only=True):
         if self.typings:
             yield from ("", "Why these features have their types:")
         for typing in self.typings[:MOST_REASONS]:
-            reason = typing.reason
-            source = f"  [{Path(reason.file).name}:{reason.line}]" if reason.file else ""
-            tests = f" ({', '.join(reason.tests)})" if reason.tests else ""
-            yield f"  {typing.description}: {reason.rule}{tests}{source}"
+            yield from typing.lines()
         if len(self.typings) > MOST_REASONS:
             yield f"  and {len(self.typings) - MOST_REASONS} more, which --format jsonl lists"
 

@@ -13,7 +13,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from pip_shell.grading.limits import Finding
-from pip_shell.grading.sentences import amount, listed, named
+from pip_shell.grading.sentences import all_named, amount, listed, named
 from pip_shell.records.board import Board, Feature
 
 if TYPE_CHECKING:
@@ -225,12 +225,12 @@ class _Search:
                 yield Change(id, field, getattr(self.features.get(id, self.board), field), value)
 
     def wording(self, changes: list[Change]) -> str:
-        gone = [named(self.features[change.feature]) for change in changes if change.field is None]
+        gone = [self.features[change.feature] for change in changes if change.field is None]
         phrases: dict[str, list[str]] = {}
         for subject, phrase in (self.phrase(change) for change in changes if change.field):
             phrases.setdefault(subject, []).append(phrase)
         others = [f"{subject} {' and '.join(own)}" for subject, own in phrases.items()]
-        return listed([*others, *[f"{listed(gone)} not there"] * bool(gone)])
+        return listed([*others, *[f"{all_named(gone)} not there"] * bool(gone)])
 
     def phrase(self, change: Change) -> tuple[str, str]:
         whose = "the board" if change.feature is None else named(self.features[change.feature])

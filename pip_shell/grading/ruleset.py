@@ -185,7 +185,8 @@ class RuleSet:
         """
         length, width = measures.get("length") or 1, measures.get("width") or 1
         board = Board(board="", length_mm=length, width_mm=width, features=list(features))
-        name, answer = _raised(self._ask(Term("object", dict(measures)), [board])[0])
+        taken = {name: value for name, value in measures.items() if value == value}  # NaN is not measured
+        name, answer = _raised(self._ask(Term("object", taken), [board])[0])
         return name, self._decoder.verdict(board, answer)
 
     def _loaded(self) -> Summary:

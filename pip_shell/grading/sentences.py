@@ -45,17 +45,22 @@ def placed(feature: Feature) -> str:
     return f"{named(feature)} ({amount(feature.along_mm)} mm along{_SIDES[feature.side]})"
 
 
+def all_named(features: Sequence[Feature]) -> str:
+    """Such as `holes 2 and 5`."""
+    if len(features) < 2 or len({feature.type for feature in features}) > 1:
+        return listed([named(feature) for feature in features])
+    kind = features[0].type.replace("_", " ")
+    plural = f"{kind}es" if kind.endswith(("s", "sh")) else f"{kind}s"
+    return f"{plural} {listed([str(feature.id) for feature in features], 2 * MOST_NAMED)}"
+
+
 def all_placed(features: Sequence[Feature]) -> str:
     """Such as `holes 2 and 5 (310 and 922.5 mm along)`."""
     if len(features) < 2 or len({(feature.type, feature.side) for feature in features}) > 1:
         return listed([placed(feature) for feature in features])
-    ids = listed([str(feature.id) for feature in features], 2 * MOST_NAMED)
-    places = listed([amount(feature.along_mm) for feature in features], len(features))
-    if len(features) > MOST_NAMED:
-        places = f"{amount(features[0].along_mm)} to {amount(features[-1].along_mm)}"
-    kind = features[0].type.replace("_", " ")
-    plural = f"{kind}es" if kind.endswith(("s", "sh")) else f"{kind}s"
-    return f"{plural} {ids} ({places} mm along{_SIDES[features[0].side]})"
+    alongs = [amount(feature.along_mm) for feature in features]
+    places = listed(alongs) if len(alongs) <= MOST_NAMED else f"{alongs[0]} to {alongs[-1]}"
+    return f"{all_named(features)} ({places} mm along{_SIDES[features[0].side]})"
 
 
 def brief(violation: Violation) -> str:

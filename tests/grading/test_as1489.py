@@ -3,8 +3,10 @@
 import random
 
 import pytest
+from msgspec.structs import replace
 
 from pip_shell.errors import BoardError
+from pip_shell.grading.remedies import edited
 from pip_shell.records.board import Blemish, Board, Feature
 
 SOUND = ("sound_knot", "partly_encased_knot", "spike_knot")
@@ -103,9 +105,26 @@ def test_random_boards_make_the_grades_that_a_plain_reading_gives(as1489, boards
         }
 
 
-def test_each_remedy_earns_the_next_grade_and_has_nothing_to_spare(as1489, boards):
-    from pip_shell.grading.remedies import edited
+def test_borderline_boards_are_those_that_the_measuring_error_regrades(as1489, boards):
+    def mismeasured(board, sign):
+        features = [
+            replace(
+                f,
+                length_mm=max(f.length_mm + sign, f.length_mm / 2),
+                width_mm=max(
+                    f.width_mm + sign * (0.3 if f.type in ("check", "split") else 1), f.width_mm / 2
+                ),
+            )
+            for f in board.features
+        ]
+        return grades_made(replace(board, features=features))[0]
 
+    expected = [len({mismeasured(board, sign) for sign in (-1, 0, 1)}) > 1 for board in boards]
+    assert 100 < sum(expected) < 1000
+    assert [verdict.borderline for verdict in as1489.grade_many(boards)] == expected
+
+
+def test_each_remedy_earns_the_next_grade_and_has_nothing_to_spare(as1489, boards):
     def changed(board, changes):
         edits = {}
         for change in changes:

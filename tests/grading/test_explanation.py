@@ -49,7 +49,7 @@ def test_each_missed_grade_has_clause_feature_place_measure_and_limit(as1489, bo
         "2.3.2(ii)  Encased knot 1 (812.5 mm along) is 20.04 mm wide; the limit is 20 mm.  [as1489.pl:"
         in text
     )
-    assert "encased knot 1 (812.5 mm along): dark rim (rim 0.4 < 0.6)  [evidence.pl:12]" in text
+    assert "encased knot 1 (812.5 mm along): dark rim  [evidence.pl:12]\n      rim 0.4 < 0.6" in text
 
 
 def test_one_grade_may_be_asked_about_even_a_lower_one(as1489, board):

@@ -115,8 +115,8 @@ def test_extends_may_not_go_in_a_circle(rule_file):
 
 
 def test_own_types_belong_to_their_rule_set(load, as1489, board):
-    rules = load("""feature_type(worm_hole). feature_type(chalk). harmless(chalk). synonym('Borer', worm_hole).
-        family(knot, [worm_hole]). limit(good, g, allow(knot)).""")
+    rules = load("""feature_type(worm_hole). feature_type(chalk). harmless(chalk).
+        synonym('Borer', worm_hole). family(knot, [worm_hole]). limit(good, g, allow(knot)).""")
     assert rules.grade(board("borer; chalk; sound_knot")).grade == "good"
     assert "unknown type" in str(as1489.grade_many([board("worm_hole")])[0])
 
