@@ -57,7 +57,7 @@ class Boundary(Struct, kw_only=True, frozen=True, forbid_unknown_fields=True):
         terms = [
             (measures[name] - c.mean) * (c.weight / c.deviation) for name, c in self.coefficients.items()
         ]
-        return np.stack(terms).sum(axis=0) + self.bias
+        return np.asarray(sum(terms, self.bias))
 
 
 def risk(

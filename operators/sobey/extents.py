@@ -76,7 +76,7 @@ def adaptive_threshold_extents(areas: Stored[LocalAreas], margins: Margins = THE
         levels = [own[area]] if area in own else [own[n] for n in areas.grid.neighbours(area) if n in own]
         box = areas.grid.box(area)
         if levels and (dark := areas.within(box) <= sum(levels) / len(levels)).any():
-            extents.append(_extent(box, dark.any(axis=0), dark.any(axis=1)))
+            extents.append(_extent(box, dark.max(axis=0), dark.max(axis=1)))
     return extents
 
 

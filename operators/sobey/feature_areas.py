@@ -42,9 +42,8 @@ def threshold_feature_areas(
                 dark[window] |= pixels[window] <= level
                 break
     _, labels, stats, _ = cv2.connectedComponentsWithStats(dark.view(np.uint8), connectivity=4)
-    return areas.image.with_pixels(
-        dark & (stats[:, cv2.CC_STAT_AREA] >= least_pixels).take(labels), Kind.BINARY
-    )
+    is_large = stats[:, cv2.CC_STAT_AREA] >= least_pixels
+    return areas.image.with_pixels(dark & is_large.take(np.asarray(labels, np.int32)), Kind.BINARY)
 
 
 def feature_threshold(histogram: NDArray[Any], clear: float, margins: Margins) -> float | None:

@@ -44,7 +44,7 @@ def quantise_equal_probability(image: Grey, levels: Levels = 16) -> Grey:
 
     ?- quantise_equal_probability(16)
     """
-    return quantising_tables(histogram_of(image)[None], levels, "equal")[0].take(image)
+    return quantising_tables(histogram_of(image)[None], levels, "equal").take(image)
 
 
 @operator("upq", family=FAMILY)
@@ -55,7 +55,7 @@ def quantise_unequal_probability(image: Grey, levels: Levels = 16) -> Grey:
 
     ?- quantise_unequal_probability(16)
     """
-    return quantising_tables(histogram_of(image)[None], levels, "unequal")[0].take(image)
+    return quantising_tables(histogram_of(image)[None], levels, "unequal").take(image)
 
 
 @operator(family=FAMILY)
@@ -127,9 +127,8 @@ def cooccurrences(stack: NDArray[Any], levels: int, distance: int, angle: Angle)
 def _mean_measures(
     stack: NDArray[Any], levels: int, distance: int, angles: tuple[Angle, ...]
 ) -> NDArray[Any]:
-    return np.stack([_measures(cooccurrences(stack, levels, distance, angle)) for angle in angles]).mean(
-        axis=0
-    )
+    each = [_measures(cooccurrences(stack, levels, distance, angle)) for angle in angles]
+    return np.asarray(np.mean(each, axis=0))
 
 
 def _measures(counts: NDArray[Any]) -> NDArray[Any]:

@@ -78,7 +78,7 @@ def trim_blobs(blobs: Binary, tones: Stored[Grey], share: Share = 0.25) -> Binar
         raise ValueError("the blobs and the tones differ in size")
     count, labels = cv2.connectedComponents(blobs, connectivity=8)
     places = np.flatnonzero(blobs != 0)
-    owners, depths = labels.take(places), CLEAR_WOOD - tones.take(places).astype(int)
+    owners, depths = labels.take(places).astype(int), CLEAR_WOOD - tones.take(places).astype(int)
     deepest = np.zeros(count, int)
     np.maximum.at(deepest, owners, depths)
     trimmed = blobs.copy()

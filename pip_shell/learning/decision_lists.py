@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-BOUND_COST = 0.001
-"""The share of accuracy that a test must add to be worth reading."""
+BOUND_COSTS = (0.001, 0.02)
+"""A test must put two rows right to be worth reading, or a share of accuracy within this range."""
 
 
 class Bound(NamedTuple):
@@ -18,7 +18,7 @@ class Bound(NamedTuple):
     limit: float
 
     def holds(self, table: dict[str, NDArray[Any]]) -> NDArray[Any]:
-        return (table[self.measure] <= self.limit) == self.at_most
+        return table[self.measure] <= self.limit if self.at_most else table[self.measure] > self.limit
 
 
 class Rule(NamedTuple):
@@ -53,10 +53,12 @@ def decision_list(table: dict[str, NDArray[Any]], outcomes: Sequence[str], most_
     truth = np.array(outcomes)
     row_weights = np.array([weights[outcome] for outcome in outcomes])
 
+    cost = float(np.clip(2 / len(outcomes), *BOUND_COSTS))
+
     def merit(rules: list[Rule]) -> float:
         taken = zip(rules, decided_by(rules, table, len(truth)), strict=True)
         right = sum(row_weights[rows & (truth == rule.outcome)].sum() for rule, rows in taken)
-        return float(right / row_weights.sum()) - BOUND_COST * sum(len(rule.bounds) for rule in rules)
+        return float(right / row_weights.sum()) - cost * sum(len(rule.bounds) for rule in rules)
 
     rules = rules_under(0)
     while merit(simpler := max(_simplifications(rules), key=merit, default=rules)) > merit(rules):
@@ -75,10 +77,8 @@ def decided_by(rules: Sequence[Rule], table: dict[str, NDArray[Any]], count: int
 
 def _rounded(limit: float, values: NDArray[Any]) -> float:
     """With as few figures as move at most one value in a hundred to its other side."""
-    shorter = (float(f"{limit:.{figures}g}") for figures in range(2, 7))
-    return next(
-        (short for short in shorter if ((values <= short) != (values <= limit)).mean() <= 0.01), float(limit)
-    )
+    *shorter, longest = (float(f"{limit:.{figures}g}") for figures in (2, 3, 4))
+    return next((s for s in shorter if ((values <= s) != (values <= limit)).mean() <= 0.01), longest)
 
 
 def _simplifications(rules: list[Rule]) -> Iterator[list[Rule]]:

@@ -68,11 +68,8 @@ def _pixel_shape(camera: Camera) -> tuple[float, float]:
 
 
 def _close_up(mistake: Match, pixel: tuple[float, float]) -> PIL.Image.Image:
-    marks = [
-        (m.box, *pen)
-        for m, *pen in ((mistake.found, style.VERMILION, 3), (mistake.labelled, style.BLUE, 1))
-        if m
-    ]
+    pens = ((mistake.found, style.VERMILION, 3), (mistake.labelled, style.BLUE, 1))
+    marks = [(mark.box, colour, weight) for mark, colour, weight in pens if mark]
     corners = np.array([box for box, _, _ in marks]).reshape(-1, 2)
     low, high = corners.min(axis=0), corners.max(axis=0)
     view = max(1.3 * ((high - low) * pixel).max(), LEAST_VIEW_PX) / np.array(pixel)

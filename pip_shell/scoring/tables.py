@@ -21,7 +21,7 @@ def score_text(score: Score) -> str:
         ["type", "labelled", "found", "recall %", "precision %", f"F1 % at {TYPED_IOU}"],
         *([name, s.labelled, s.found, s.recall, s.precision, s.f1] for name, s in score.types.items()),
     ]
-    confusion: list[list[Cell]] = [
+    confusion: list[Sequence[Cell]] = [
         ["labelled \\ found", *(name.removesuffix("_knot") for name in score.types), "missed"],
         *(
             ["unlabelled" if name == NOTHING else name, *(count or "." for count in row.values())]
