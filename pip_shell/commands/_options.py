@@ -25,6 +25,7 @@ OutputFormat = Annotated[
     Format | None,
     typer.Option(case_sensitive=False, help="By default a table, or what the output's name says."),
 ]
+PriceFile = Annotated[Path | None, typer.Option(metavar="FILE.toml", help="What each grade sells for.")]
 Workers = Annotated[
     int | None, typer.Option(min=1, max=1024, help="Processes to use; by default, one a core.")
 ]
