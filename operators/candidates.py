@@ -121,7 +121,7 @@ def unlike_wood(
 ) -> Binary | None:
     """Patches, outside the regions, that are like the background or far from the colour of clear wood.
 
-    Wood has `Least` to `Most` times clear wood's red, green and blue. Fails if no patch is 4 mm across.
+    Wood has `Least` to `Most` times clear wood's red, green and blue. Fails if no patch is 6 mm long.
 
     ?- as_strip(0.5, strip), threshold, mask_regions(strip, r), ignore(unlike_wood(strip, r, 0.4, 1.5)).
     """
@@ -133,16 +133,15 @@ def unlike_wood(
         odd = cv2.bitwise_not(cv2.inRange(pixels, low, high))
         return np.asarray((odd | strip.backdrop.covers(pixels) if strip.backdrop else odd) & on_board)
 
-    across, along = (max(round(4 / 3 / step), 1) for step in strip.scale)
-    grid = (slice(None, None, along), slice(None, None, across))
-    size = strip.on_board[grid].shape[::-1]
-    seeds = cv2.erode(unlike(cv2.resize(strip.picture.pixels, size), strip.on_board[grid]), _SQUARE)
+    step, inset = max(round(2 / strip.scale.y), 1), round(2 / strip.scale.x)
+    inland = cv2.erode(strip.on_board[::step], np.ones((1, 2 * inset + 1), np.uint8))
+    seeds = cv2.erode(unlike(strip.picture.pixels[::step], inland), np.ones((3, 1), np.uint8))
     for x0, y0, x1, y1 in (region.box for region in regions):
-        seeds[y0 // along : y1 // along + 1, x0 // across : x1 // across + 1] = 0
+        seeds[y0 // step : y1 // step + 1, x0:x1] = 0
     if not cv2.countNonZero(seeds):
         return None
     labels = cv2.connectedComponents(unlike(strip.picture.pixels, strip.on_board))[1]
-    return np.isin(labels, labels[grid][seeds > 0]) & (labels > 0)
+    return np.isin(labels, labels[::step][seeds > 0])
 
 
 @operator(family="timber")

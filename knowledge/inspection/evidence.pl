@@ -12,8 +12,10 @@ The numbers were set on boards that the network was not trained on.
 
 type(hole, 'the background shows through') if
     ( known(strength) ; known(overlooked) ), void > 0.7, minor > 5, elongation < 4, edge_distance > 1.
-dismiss('glare') if
-    overlooked =:= 1, darkest > 1, void < 0.5.
+type(check, 'a black line along the grain') if
+    overlooked =:= 1, elongation > 8, angle < 30, length > 15, breadth < 5, edge_distance > 1.
+dismiss('glare, or a speck of dirt') if
+    overlooked =:= 1, ( darkest > 1, void < 0.5 ; area < 30 ).
 review('not wood, but like nothing that the network knows') if
     overlooked =:= 1.
 

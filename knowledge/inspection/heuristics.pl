@@ -36,10 +36,17 @@ concluded(Recipe, Conclusion, Measures, Reason) :-
 
 supported(Recipe, Conclusion, Measures, Reason) :-
     (   lineage(Recipe, Module)
-    ;   source(Module)
+    ;   \+ overruled(Conclusion, Measures),
+        source(Module)
     ),
     current_predicate(Module:heuristic/3),
     Module:heuristic(Conclusion, Measures, Reason).
+
+%   A type that the recipe's own clause gave is not for the shipped heuristics to change.
+
+overruled(refine(_, _), Typed) :-
+    get_dict(reasons, Typed, [reason(_, File, _, _)|_]),
+    \+ sub_atom(File, 0, _, _, 'knowledge/').
 
 %!  typed(+Recipe, +Candidate:dict, -Typed:dict) is det.
 %

@@ -15,7 +15,10 @@ absorb('a part of the knot that looks like something else') if
     inside > 0.8, other(area) < 0.5 * area.
 
 absorb('a dark part of it that the network left out') if
-    known(strength), \+ type in [dismissed, review], other(overlooked) =:= 1, other(type) = review, inside > 0.2.
+    known(strength), \+ type in [dismissed, review], other(overlooked) =:= 1,
+    ( other(type) = review, inside > 0.2 ; inside > 0.7 ).
+merge('the part of a black line that the network saw') if
+    overlooked =:= 1, type = check, other(type) in [check, resin_pocket], gap_along < 0, gap_across < 0.
 
 merge('a fragment of it, whose evidence is divided') if
     type in [sound_knot, encased_knot, hole, resin_pocket, pith, check],

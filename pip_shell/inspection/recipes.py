@@ -11,19 +11,26 @@ from pip_shell.bridge.errors import PrologError
 from pip_shell.bridge.sources import SourceFile
 from pip_shell.bridge.terms import Term, Text
 from pip_shell.errors import BoardError, PipError
+from pip_shell.host_operators.boundaries import boundary_text
 from pip_shell.inspection.strips import WORKING_SCALE
 from pip_shell.operators.evidence import EvidenceModel
 from pip_shell.operators.image import Scale
+from pip_shell.operators.sobey.boundary import Boundary
 from pip_shell.operators.strip import Strip
 from pip_shell.records.validation import likely
 from pip_shell.session import Session
 
 DEFAULT_RECIPE = "hybrid"
-NETWORK_SLOT = "network"
 
 
 def shipped_recipes() -> list[str]:
     return sorted(path.stem for path in (knowledge.FOLDER / "recipes").glob("*.pl"))
+
+
+def _digest(model: object) -> str | None:
+    if isinstance(model, Boundary):
+        return hashlib.sha256(boundary_text(model).encode()).hexdigest()
+    return model.digest if isinstance(model, EvidenceModel) else None
 
 
 class Recipe:
@@ -41,12 +48,10 @@ class Recipe:
             self.types: list[str] = facts["types"]
             self.scale = Scale(*facts["scale"]) if facts["scale"] else WORKING_SCALE
             self._prepared = self._prepare()
-
-    @property
-    def weights(self) -> str | None:
-        """The hash of the network in use, if any."""
-        model = self._prepared.get(NETWORK_SLOT)
-        return f"sha256:{model.digest}" if isinstance(model, EvidenceModel) else None
+        self.weights = next(
+            (f"sha256:{digest}" for digest in map(_digest, self._prepared.values()) if digest), None
+        )
+        """The hash of the learned model in use, if any."""
 
     def measure(self, strip: Strip) -> Text:
         """What the first stage finds in a strip, for `finish`."""

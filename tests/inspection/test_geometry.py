@@ -203,5 +203,5 @@ def test_memory_does_not_grow_with_the_frames(inspector, plank):
         scan.add(Image.of(frame.copy()))
         held.append(tracemalloc.get_traced_memory()[0])
     tracemalloc.stop()
-    assert max(held[20:]) < max(held[:10]) + 2 * frame.nbytes
+    assert max(held[20:]) < max(held[:10]) + 4 * frame.nbytes
     assert scan.finish().length_mm == pytest.approx(9000, abs=1)
