@@ -44,12 +44,12 @@ refine(resin_pocket, check, 'too long and thin for a pocket, and black') if
     line_breadth < 3, length > 25 * line_breadth, line_floor < 0.4,
     ( \+ known(strength) ; evidence(crack) > 0.1 ; line_floor < 0.13 ).
 refine(check, split, 'an open crack that reaches the end') if
-    end_distance < 3, length > 20, true_breadth >= 0.5.
+    end_distance < 5, length > 20, true_breadth >= 0.5.
 refine(resin_pocket, resin_streak, 'resin in the wood, with no dark cavity') if
     line_depth < 0.36.
 
 doubt(split, 'a fine crack that reaches the end') if
-    type = check, end_distance < 3, length > 20.
+    type = check, end_distance < 5, length > 20.
 doubt(check, 'only just open enough for a split') if
     type = split, true_breadth < 0.65.
 doubt(resin_pocket, 'nearly dark enough for a pocket') if
@@ -65,6 +65,9 @@ merge('parts of one wane') if
     type = wane, other(type) = wane, gap_along < 10, gap_across < 0.
 absorb('the bark of the wane') if
     type = wane, dark_margin =:= 1, \+ other(type) = dismissed, inside > 0.6.
+absorb('the tip of the wane') if
+    type = wane, other(type) in [hole, resin_pocket, review],
+    other(edge_distance) < 1, other(width) < width, gap_along < 1, gap_across < 0.
 absorb('a darker part of the stain') if
     type = blue_stain, other(type) in [resin_pocket, pith, sound_knot, encased_knot, hole, review],
     inside > 0.5,

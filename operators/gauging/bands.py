@@ -42,7 +42,7 @@ def bluish_patches(strip: Stored[Strip], ratio: Positive, darkest: Share) -> Ima
     on_board = cv2.erode(
         cv2.resize(strip.on_board, cells, interpolation=cv2.INTER_NEAREST_EXACT), FRINGE_CELLS
     )
-    found = cv2.morphologyEx(found & on_board, cv2.MORPH_OPEN, LEAST_CELLS)
+    found = cv2.morphologyEx(cv2.bitwise_and(found, on_board), cv2.MORPH_OPEN, LEAST_CELLS)
     if not found.any():
         return None
     return picture.with_pixels(cv2.resize(found, size) > 127, Kind.BINARY)

@@ -21,6 +21,8 @@ FLANK_MM = 2.0
 SUSTAINED_MM = 4.0
 """A breadth counts only if it holds for this long, so that a speck or a knot's pith does not."""
 BLUR_PX = 1.5
+OPEN = 0.75
+SPREAD = 1.25
 FADED = 0.3
 """A line ends where its depth falls to this share of the usual."""
 
@@ -50,7 +52,7 @@ def gauge_line(
     `line_width` and `line_length` are extents across and along. `line_floor` is the tone of its middle,
     and `line_depth` the share of the flanks' light that is lost there.
 
-    ?- as_strip(0.5, strip), negate, threshold, mask_regions(strip, regions), ignore(gauge_line(strip, regions, 1, 0.12, 0.1, Readings)).
+    ?- as_strip(0.5, s), threshold, mask_regions(s, r), ignore(gauge_line(s, r, 1, 0.12, 0.1, Readings)).
     """
     patch = Patch.of(strip, regions, number, MARGIN_MM, finest_mm)
     return _readings(patch.tones, patch.mask, patch.scale, black)
@@ -70,7 +72,7 @@ def gauge_check(
     What is broader than `WidestMm`, such as the knot's dark heart, is levelled first. `check_breadth` and
     `check_gap` are as for `gauge_line`; `check_depth` is how far its middle is towards `Black`, 0 to 1.
 
-    ?- as_strip(0.5, strip), threshold, mask_regions(strip, regions), ignore(gauge_check(strip, regions, 1, 0.12, 0.1, 2, Readings)).
+    ?- as_strip(0.5, s), threshold, mask_regions(s, r), ignore(gauge_check(s, r, 1, 0.12, 0.1, 2, Readings)).
     """
     patch = Patch.of(strip, regions, number, 1.0, finest_mm)
     core = cv2.erode(patch.mask, _square(2 * RIM_MM, patch.scale)) > 0
@@ -120,15 +122,20 @@ def _readings(tones: Array, mask: Array, scale: Scale, black: float) -> Readings
     usual = quantile(profiles.depth, 0.8)
     if usual <= 0:
         return None
-    seen = _seen(profiles.depth > FADED * usual, mask[rows].any(axis=1))
+    seen = _seen(profiles.depth > FADED * usual, mask[rows].max(axis=1) > 0)
     left, right, ground, depth, loss = (values[seen] for values in profiles)
     square = scale.x * math.cos(math.atan2(2 * xy, yy - xx) / 2)
     span = max(1, round(SUSTAINED_MM / scale.y))
     deep = depth >= depth.max() / 2.5
+    breadth, span_to_black = right - left, np.maximum(ground - black, 0.1)
+    # A slit that widens grows darker. Where the profile only spreads, a growth ring or a knot lies beside it.
+    loss = np.where(
+        depth > OPEN * span_to_black, loss, np.minimum(loss, SPREAD * quantile(breadth, 0.5) * depth)
+    )
     extents = [(right[deep].max() - left[deep].min()) * scale.x, (seen[-1] - seen[0] + 1) * scale.y]
     return rounded(
-        line_breadth=_sustained((right - left) * deep, span) * square,
-        line_gap=_sustained(loss / np.maximum(ground - black, 0.1), span) * square,
+        line_breadth=_sustained(breadth * deep, span) * square,
+        line_gap=_sustained(loss / span_to_black, span) * square,
         line_width=extents[lies_across],
         line_length=extents[not lies_across],
         line_floor=quantile(ground - depth, 0.2),
@@ -139,7 +146,7 @@ def _readings(tones: Array, mask: Array, scale: Scale, black: float) -> Readings
 def _guide(mask: Array, scale: Scale) -> tuple[slice, Array]:
     """The rows and columns in which to look for the line: its mask, run on a little at each end."""
     guide = cv2.dilate(mask, np.ones((2 * round(MARGIN_MM / scale.y) + 1, 1), np.uint8))
-    guide = np.where(mask.any(axis=1)[:, None], mask, guide)
+    guide = np.where(mask.max(axis=1, keepdims=True), mask, guide)
     _, top, _, height = cv2.boundingRect(guide)
     return slice(top, top + height), guide[top : top + height] > 0
 

@@ -70,9 +70,10 @@ def gauge_outline(
     `outline_width` and `outline_length` are its extents across and along. `outline_rise` is the step in
     tone that two thirds of the edge reach, and `outline_scatter` how far a point strays from its neighbours.
     `rim_share` is the share of the edge with a tone under `Bark` just inside it; `ring_share` is the share
-    where that is also a line, darker than the wood within. `void_width` is the widest circle darker than `Void`.
+    where that is also a line, darker than the wood within. `void_width` is the widest circle
+    darker than `Void`.
 
-    ?- as_strip(0.5, strip), threshold, mask_regions(strip, regions), gauge_outline(strip, regions, 1, 0.25, 0.5, 0.15, Readings).
+    ?- as_strip(0.5, s), threshold, mask_regions(s, r), gauge_outline(s, r, 1, 0.25, 0.5, 0.15, Readings).
     """
     patch = Patch.of(strip, regions, number, MARGIN_MM, finest_mm)
     if not ((fan := _fan(patch)) and (edge := _edge(patch, fan)).is_free.any()):
@@ -86,12 +87,12 @@ def gauge_outline(
         outline_scatter=np.abs((beyond[:-2] + beyond[2:]) / 2 - beyond[1:-1]).sum() / (len(beyond) - 2),
         rim_share=np.count_nonzero(rim < bark) / len(rim),
         ring_share=np.count_nonzero(rim < np.minimum(bark, RING_RATIO * body)) / len(rim),
-        void_width=_widest_circle((patch.tones < void) & (patch.mask > 0), patch),
+        void_width=_void_width(patch, void),
     )
 
 
 def _fan(patch: Patch) -> Fan | None:
-    """Rays from evenly spaced points of the region's own ellipse, so that a long one gets some at its tips."""
+    """Rays from evenly spaced points of the region's own ellipse, so that long tips get some."""
     moments = cv2.moments(patch.mask, binaryImage=True)
     if not (count := moments["m00"]):
         return None
@@ -112,7 +113,7 @@ def _fan(patch: Patch) -> Fan | None:
 def _edge(patch: Patch, fan: Fan) -> Edge:
     tones = _sample(patch.tones, fan.starts[:, None] + fan.normals[:, None] * OFFSETS_MM, patch, 1)
     rise = cv2.filter2D(tones, -1, _RISE, borderType=cv2.BORDER_REPLICATE)
-    rise[OFFSETS_MM < (-INNERMOST * fan.drawn * fan.depths)[:, None]] = -1
+    rise[(-INNERMOST * fan.drawn * fan.depths)[:, None] > OFFSETS_MM] = -1
     steepest = rise.argmax(axis=1)
     agreed = np.sort(steepest[_NEIGHBOURS], axis=1)[:, 2]
     steepest = np.where(np.abs(steepest - agreed) > 3, agreed, steepest)
@@ -139,10 +140,13 @@ def _sample(pixels: Array, points: Array, patch: Patch, beyond: float) -> Array:
     return cv2.remap(pixels, x, y, cv2.INTER_LINEAR, None, cv2.BORDER_CONSTANT, (beyond,))
 
 
-def _widest_circle(flags: Array, patch: Patch) -> float:
-    if not flags.any():
+def _void_width(patch: Patch, void: float) -> float:
+    black = (patch.tones < void).view(np.uint8) & patch.mask
+    if not cv2.hasNonZero(black):
         return 0.0
+    # Blur lightens the outermost pixels of a void.
+    flags = cv2.dilate(black, np.ones((3, 3), np.uint8)) * (patch.tones < 2 * void)
     step = min(patch.scale)
-    square = cv2.resize(flags.view(np.uint8), None, fx=patch.scale.x / step, fy=patch.scale.y / step)
+    square = cv2.resize(flags, None, fx=patch.scale.x / step, fy=patch.scale.y / step)
     bounded = cv2.copyMakeBorder(square, 1, 1, 1, 1, cv2.BORDER_CONSTANT, value=(0,))
     return float((2 * cv2.distanceTransform(bounded, cv2.DIST_L2, 5).max() - 1) * step)
