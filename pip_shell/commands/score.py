@@ -55,11 +55,11 @@ def command(
     comparisons, failures = compared(pictures, camera, workers)
     for failure in failures:
         print(f"pipsh: {failure.error}; its labels count as missed", file=sys.stderr)
-    score = score_of(comparisons, iou)
-    print(msgspec.json.encode(score).decode() if form == "json" else score_text(score))
     if mistakes:
         matches = [match for each in comparisons if each.inspected for match in each.matches(iou)]
         write_picture(mistakes, mistakes_sheet(worst_mistakes(matches, worst), camera))
+    score = score_of(comparisons, iou)
+    print(msgspec.json.encode(score).decode() if form == "json" else score_text(score))
     if failures:
         raise typer.Exit(1)
 
