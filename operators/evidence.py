@@ -105,7 +105,7 @@ def wood_colour(pixels: NDArray[np.uint8]) -> NDArray[Any]:
     )
     luma = middle @ LUMA
     lit = middle[luma >= np.sort(luma)[len(luma) * 97 // 100] / 3]
-    return np.maximum(np.sort(lit.astype(np.int32), axis=0)[len(lit) // 2], 1)
+    return np.asarray(np.sort(lit.astype(np.int32), axis=0)[len(lit) // 2].clip(1))
 
 
 def tones_of(pixels: NDArray[np.uint8], wood: NDArray[Any]) -> NDArray[Any]:
@@ -115,7 +115,7 @@ def tones_of(pixels: NDArray[np.uint8], wood: NDArray[Any]) -> NDArray[Any]:
     return cv2.transform(pixels, np.column_stack([weights, [0, WOOD_TONE, WOOD_TONE]]))
 
 
-def maps_of(tones: NDArray[np.uint8], model: EvidenceModel) -> NDArray[np.float32]:
+def maps_of(tones: NDArray[Any], model: EvidenceModel) -> NDArray[np.float32]:
     """Run the network over tiles that overlap by its reach, which equals one run over the whole."""
     card = model.card
     rows, columns = tones.shape[:2]

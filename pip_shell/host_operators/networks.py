@@ -19,14 +19,14 @@ MOST_BYTES = 256 * 2**20
 
 
 @operator(effects=(Effect.READS_FILES,))
-def load_network(file: str | None = None) -> Stored[EvidenceModel]:
+def load_network(file: Path | None = None) -> Stored[EvidenceModel]:
     """Load an ONNX weights file, by default the shipped one, into a slot.
 
     Loading an unchanged file again costs nothing.
 
     ?- load_network(net)
     """
-    path = SHIPPED_WEIGHTS if file is None else Path(file).expanduser()
+    path = SHIPPED_WEIGHTS if file is None else file.expanduser()
     try:
         status = path.stat()
         if status.st_size > MOST_BYTES:

@@ -14,6 +14,8 @@ from pip_shell.operators.evidence import WOOD_TONE, Card
 SHAPES = ((36, 96, 160), (20, 224, 128), (36, 96, 160), (16, 128, 256))
 """Crops, rows and columns of successive batches: small crops hold more features, large ones more context."""
 ON_FEATURE, ON_DECOY = 0.68, 0.16
+UNALTERED = 0.45
+VOID_TONES = (8, 125, 140)
 RARITY_POWER = 0.25
 ORDINARY_AREA = 1200
 """Pixels. Smaller features weigh more a pixel and larger ones less, as each counts once in a grade."""
@@ -32,20 +34,23 @@ class Batch(NamedTuple):
 class Crops:
     def __init__(self, examples: Sequence[Example], card: Card) -> None:
         self._examples, self._card = examples, card
+        self._aspect = card.pixel_mm[1] / card.pixel_mm[0]
         self._features = [(example, box) for example in examples for box in example.boxes]
         types = np.concatenate([example.types for example in examples])
         chances = np.bincount(types)[types] ** -RARITY_POWER
         self._cumulative = chances.cumsum() / chances.sum()
         self._noise = np.random.default_rng(0).normal(0, 1, (512, 512, 3)).astype(np.float32)
 
-    def batch(self, step: int, random: Generator) -> Batch:
+    def batch(self, step: int, random: Generator, finishing: bool = False) -> Batch:
+        """Outlines are learned first. `finishing` favours types, which turn on exact tones and fine lines."""
         count, rows, columns = SHAPES[step % len(SHAPES)]
-        crops = [self._crop(np.array([columns, rows]), random) for _ in range(count)]
+        crops = [self._crop(np.array([columns, rows]), random, finishing) for _ in range(count)]
         return Batch(*map(np.stack, zip(*crops, strict=True)))
 
-    def _crop(self, size: NDArray[Any], random: Generator) -> Batch:
+    def _crop(self, size: NDArray[Any], random: Generator, finishing: bool) -> Batch:
         example, place = self._place(random)
-        view = self._view(example, place, size, random)
+        altered = not (finishing and random.random() < UNALTERED)
+        view = self._view(example, place, size, random, altered)
         tones = _warp(example.tones, view, size, cv2.INTER_LINEAR)
         features = _warp(example.features, view, size, cv2.INTER_NEAREST)
         if random.random() < 0.25:
@@ -54,8 +59,26 @@ class Crops:
         types = np.append(0, example.types)
         if random.random() < 0.06:
             self._open_up(tones, features, types, random)
-        tones = cv2.transform(self._degraded(tones, random), _lighting(random))
-        return Batch(tones, *self._targets(example, features, types))
+        if finishing and random.random() < 0.15:
+            self._crack_a_knot(tones, features, types, random)
+        if altered:
+            tones = cv2.transform(self._degraded(tones, random), _lighting(random))
+        return Batch(tones, *self._targets(example, features, types, finishing))
+
+    def _crack_a_knot(
+        self, tones: NDArray[Any], features: NDArray[Any], types: NDArray[Any], random: Generator
+    ) -> None:
+        """Draw a check through a sound knot. Real cracked knots are large, and could be told by size."""
+        sound = types == self._card.types.index("sound_knot")
+        areas = np.bincount(features[::2, ::4].ravel(), minlength=len(types)) * sound * 8
+        number = 1 + int(areas[1:].argmax()) if len(areas) > 1 else 0
+        if number and areas[number] >= ORDINARY_AREA / 2:
+            knot = (features == number).view(np.uint8)
+            x, y, width, height = cv2.boundingRect(knot)
+            window = np.s_[y : y + height, x : x + width]
+            shade = (_check(width, height, self._aspect, random) * knot[window])[..., None]
+            tones[window] = tones[window] * (1 - shade) + shade * VOID_TONES
+            types[number] = self._card.types.index("cracked_knot")
 
     def _open_up(
         self, tones: NDArray[Any], features: NDArray[Any], types: NDArray[Any], random: Generator
@@ -75,7 +98,7 @@ class Crops:
                 types[number] = self._card.types.index("hole")
 
     def _targets(
-        self, example: Example, features: NDArray[Any], types: NDArray[Any]
+        self, example: Example, features: NDArray[Any], types: NDArray[Any], finishing: bool
     ) -> tuple[NDArray[Any], ...]:
         across, along = self._card.cell
         middles = features[along // 2 :: along, across // 2 :: across].astype(np.intp)
@@ -87,6 +110,8 @@ class Crops:
         weights[0] = 0
         # Clear wood round a feature weighs as much as the feature, or small outlines would swell.
         cover_weights = np.maximum(cv2.dilate(weights.take(middles), np.ones((5, 5))), 1)
+        if finishing:
+            weights **= 1.6  # nearly the same sum for every feature
         # What types a feature, such as the crack in a knot, may lie outside the crop.
         in_view = np.bincount(middles.ravel(), minlength=len(areas)) * across * along / areas
         weights *= np.clip(in_view * 1.25, 0, 1)
@@ -97,23 +122,22 @@ class Crops:
         if draw < ON_FEATURE:
             example, box = self._features[np.searchsorted(self._cumulative[:-1], random.random())]
             return example, box[:2] + (box[2:] - box[:2]) * (0.25 + random.random(2) / 2)
-        example = self._examples[random.integers(len(self._examples))]
+        example = self._examples[int(random.integers(len(self._examples)))]
         if draw < ON_FEATURE + ON_DECOY:
             return example, np.array(example.decoy)
         return example, random.random(2) * example.tones.shape[1::-1]
 
     def _view(
-        self, example: Example, place: NDArray[Any], size: NDArray[Any], random: Generator
+        self, example: Example, place: NDArray[Any], size: NDArray[Any], random: Generator, altered: bool
     ) -> NDArray[Any]:
         """The affine map from a crop to the example, which keeps within the example where it can."""
         linear = np.diag(random.integers(2, size=2) * 2.0 - 1)
         # Resampling softens hairline cracks, so some crops keep the camera's own pixels.
-        if resampled := random.random() < 0.7:
+        if resampled := altered and random.random() < 0.7:
             zoom, stretch, lean, skew = random.normal(0, (0.13, 0.07, 0.04, 0.07))
-            aspect = self._card.pixel_mm[1] / self._card.pixel_mm[0]
             linear = linear @ [
-                [np.exp(zoom + stretch), lean * aspect],
-                [skew / aspect, np.exp(zoom - stretch)],
+                [np.exp(zoom + stretch), lean * self._aspect],
+                [skew / self._aspect, np.exp(zoom - stretch)],
             ]
         half, whole = (size - 1) / 2, np.array(example.tones.shape[1::-1]) - 1
         room = np.minimum(np.abs(linear.diagonal()) * half, whole / 2)
@@ -139,6 +163,22 @@ def _warp(pixels: NDArray[Any], view: NDArray[Any], size: NDArray[Any], method: 
     return cv2.warpAffine(
         pixels, view, size.tolist(), None, method | cv2.WARP_INVERSE_MAP, cv2.BORDER_REFLECT
     )
+
+
+def _check(width: int, height: int, aspect: float, random: Generator) -> NDArray[Any]:
+    """The shade of two or three tapering cracks, up to 2 mm broad, that run from the middle of a box."""
+    y, x = np.ogrid[:height, :width]
+    heart = random.normal(0.5, 0.06, 2)
+    x, y = x - heart[0] * width, (y - heart[1] * height) * aspect
+    half_breadth, first = np.exp(random.uniform(-0.7, 1.3)), random.uniform(0, 2 * np.pi)
+    shade = np.zeros((height, width))
+    for turn in (0, np.pi + random.normal(0, 0.25), random.uniform(1, 2))[: random.integers(2, 4)]:
+        cosine, sine = np.cos(first + turn), np.sin(first + turn)
+        reach = np.hypot(cosine * width, sine * height * aspect) * random.uniform(0.25, 0.5)
+        along, aside = (x * cosine + y * sine) / reach, np.abs(y * cosine - x * sine)
+        edge = (half_breadth * (1 - along**2) - aside) / np.hypot(sine, cosine * aspect) + 0.5
+        shade = np.maximum(shade, edge.clip(0, 1) * ((along >= 0) & (along <= 1)))
+    return np.asarray(shade * min(1, random.uniform(0.3, 0.7) + half_breadth / 5))
 
 
 def _conveyor(random: Generator) -> NDArray[Any]:

@@ -1,18 +1,24 @@
 """Labelled pictures as the network sees them: at its scale, in its tones, running along y."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from pip_shell.learning.labels.regions import Region
+from pip_shell.errors import BoardError, PipError
+from pip_shell.files.pictures import read_picture
+from pip_shell.inspection.layout import layout_of
+from pip_shell.learning.labels import IGNORED, LabelledPicture, Region
+from pip_shell.operators.board_finding import sight_board
 from pip_shell.operators.evidence import WOOD_TONE, Card, at_working_scale, tones_of, wood_colour
 from pip_shell.operators.image import Image, Scale
+from pip_shell.records.camera import Camera
 
 MOST_FEATURES = 255
 BACKGROUND_TONE = 0.3 * WOOD_TONE
+BOARD_MARGIN = 0.06
 ROUND_TYPES = ("sound_knot", "encased_knot", "cracked_knot", "hole")
 
 
@@ -30,6 +36,36 @@ class Example:
     """Packed bits: the dark that lies beside the board."""
     decoy: tuple[int, int]
     """The x and y of the most blemish-like place that bears no label."""
+
+
+def read_example(picture: LabelledPicture, camera: Camera, card: Card) -> Example:
+    image = read_picture(picture.path)
+    regions = [region for region in picture.regions() if region.label != IGNORED]
+    try:
+        along, scale = layout_of([image], camera)
+        pixels = image.pixels
+        if along == "x":
+            pixels = cv2.transpose(pixels)
+            regions = [
+                replace(region, left=region.top, top=region.left, mask=region.mask.T) for region in regions
+            ]
+        left, top, right, bottom = _round_board(pixels, regions)
+        regions = [replace(region, left=region.left - left, top=region.top - top) for region in regions]
+        return example_of(Image.of(pixels[top:bottom, left:right], scale), regions, card)
+    except (BoardError, ValueError) as error:
+        raise PipError(f"{picture.path}: {error}") from error
+
+
+def _round_board(pixels: NDArray[Any], regions: list[Region]) -> list[int]:
+    """The part to learn from: all, unless there is background where the wood's colour is measured."""
+    size = pixels.shape[1::-1]
+    sighting = sight_board(pixels)
+    if sighting is None or (sighting.hull[:, 0].min() < 1 / 3 and sighting.hull[:, 0].max() > 2 / 3):
+        return [0, 0, *size]
+    corners = np.concatenate([sighting.hull * size, np.reshape([region.box for region in regions], (-1, 2))])
+    margin = BOARD_MARGIN * np.ptp(corners[:, 0]) + 1
+    bounds = np.clip([corners.min(axis=0) - margin, corners.max(axis=0) + margin], 0, size)
+    return list(map(int, bounds.ravel()))
 
 
 def example_of(image: Image, regions: list[Region], card: Card) -> Example:
@@ -70,6 +106,7 @@ def _outline(region: Region) -> NDArray[Any]:
 def _background(lightness: NDArray[Any]) -> NDArray[Any]:
     dark = lightness < BACKGROUND_TONE
     count, blobs = cv2.connectedComponents(dark.view(np.uint8))
+    blobs = blobs.astype(np.intp)
     at_side = np.zeros(count, bool)
     at_side[blobs[:, [0, -1]]] = True
     at_side[0] = False

@@ -1,14 +1,31 @@
 """Which boards are kept out of training, to measure and set thresholds on."""
 
 import hashlib
+from collections.abc import Sequence
+
+from pip_shell.errors import PipError
+from pip_shell.learning.labels import LabelledPicture
 
 HELD_BACK_SHARE = 0.12
+MOST_HELD_BACK = 0.16
+"""Among a few boards, chance alone would often hold back far more."""
 
 
 def held_back(board: str) -> bool:
     """True of about one board in eight, by its name alone, so that adding boards moves none."""
-    return lot_of(board) < HELD_BACK_SHARE
+    return _lot_of(board) < HELD_BACK_SHARE
 
 
-def lot_of(board: str) -> float:
+def split(pictures: Sequence[LabelledPicture]) -> tuple[list[LabelledPicture], list[LabelledPicture]]:
+    """The pictures to learn from, and those held back. Neither is empty, and no board is in both."""
+    boards = sorted({picture.board for picture in pictures}, key=_lot_of)
+    if len(boards) < 2:
+        raise PipError(
+            "learning needs labelled pictures of at least two boards, as one is held back to score on"
+        )
+    kept = {boards[0], *filter(held_back, boards[: int(len(boards) * MOST_HELD_BACK)])}
+    return [p for p in pictures if p.board not in kept], [p for p in pictures if p.board in kept]
+
+
+def _lot_of(board: str) -> float:
     return int.from_bytes(hashlib.sha256(board.encode()).digest()[:4]) / 2**32

@@ -54,7 +54,7 @@ def card_for(types: tuple[str, ...]) -> Card:
     return Card(types=types, pixel_mm=(0.275, 0.686), cell=(4, 2), block=(32, 16), reach=(288, 144))
 
 
-class Block(nn.Module):
+class Block(nn.Module):  # type: ignore[misc]  # PyTorch is optional, so it has no types here
     def __init__(self, inputs: int, layer: Layer) -> None:
         super().__init__()
         self.layer = layer
@@ -77,7 +77,7 @@ class Block(nn.Module):
         return maps.relu_()
 
 
-class Network(nn.Module):
+class Network(nn.Module):  # type: ignore[misc]  # PyTorch is optional, so it has no types here
     def __init__(self, types: int) -> None:
         super().__init__()
         inputs = [3 * FOLD, *(layer.channels for layer in LAYERS[:-1])]

@@ -1,6 +1,5 @@
 """The training loop. The same examples, seed and steps give the same weights on the same machine."""
 
-from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -40,14 +39,9 @@ class Trainer:
         # Without the processor's help, bfloat16 is slower than float32.
         self._bfloat16 = torch.cpu._is_avx512_bf16_supported()
 
-    def run(self, steps: int, report: Callable[[float], None]) -> None:
-        for step in range(steps):
-            report(self.learn(step, steps))
-        self.settle(steps)
-
     def learn(self, step: int, steps: int) -> float:
-        share = min((step + 1) / WARM_UP_STEPS, 1, (1 - step / steps) / DECAY_SHARE)
-        loss = self._loss(step)
+        share = min((step + 1) / min(WARM_UP_STEPS, steps / 5), 1, (1 - step / steps) / DECAY_SHARE)
+        loss = self._loss(step, finishing=step >= round(steps * (1 - DECAY_SHARE)))
         loss.backward()
         for optimiser in self._optimisers:
             optimiser.param_groups[0]["lr"] = share * optimiser.defaults["lr"]
@@ -62,10 +56,10 @@ class Trainer:
             block.norm.momentum = None
         with torch.no_grad():
             for step in range(min(steps, SETTLING_STEPS)):
-                self._loss(steps + step)
+                self._loss(steps + step, finishing=True)
 
-    def _loss(self, step: int) -> Tensor:
-        batch = self._crops.batch(step, np.random.default_rng([self._seed, step]))
+    def _loss(self, step: int, finishing: bool) -> Tensor:
+        batch = self._crops.batch(step, np.random.default_rng([self._seed, step]), finishing)
         with torch.autocast("cpu", torch.bfloat16, enabled=self._bfloat16):
             feature, types = self.network(torch.from_numpy(batch.tones))
         return _feature_loss(feature, batch) + TYPE_WEIGHT * _type_loss(types, batch)

@@ -85,10 +85,10 @@ def test_an_unusable_scale_is_refused(model, scale, message):
 
 def test_weights_are_cached_until_the_file_changes(tmp_path):
     path = shutil.copy(SHIPPED_WEIGHTS, tmp_path / "line.onnx")
-    assert load_network(str(path)) is load_network(str(path))
+    assert load_network(path) is load_network(path)
     path.write_bytes(b"something else")
     with pytest.raises(ValueError, match=r"line\.onnx: not an ONNX model"):
-        load_network(str(path))
+        load_network(path)
 
 
 def test_the_shipped_weights_are_small():

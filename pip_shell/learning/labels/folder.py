@@ -7,6 +7,7 @@ from pathlib import Path, PureWindowsPath
 from typing import Any
 
 import msgspec
+import numpy as np
 
 from pip_shell.errors import PipError
 from pip_shell.files.pictures import PictureFile
@@ -77,9 +78,11 @@ def add_reader(readers: Readers, picture: Path, reader: Callable[[], list[Region
     readers[picture] = reader
 
 
-def checked_size(picture: Path, width: int | None = None, height: int | None = None) -> Size:
+def checked_size(
+    picture: Path, width: int | None = None, height: int | None = None, slack: float = 0
+) -> Size:
     size = PictureFile(picture).size
-    if width and height and (width, height) != size:
+    if width and height and not np.allclose((width, height), size, rtol=slack):
         raise ValueError(f"labelled at {width}x{height} pixels, but {picture.name} is {size[0]}x{size[1]}")
     return size
 

@@ -15,6 +15,8 @@ from pip_shell.learning.labels.regions import Region, blaming
 
 LEAST_PIXELS = 10
 """Smaller pieces are slivers that one outline has cut off another."""
+SIZE_SLACK = 0.01
+"""Masks that were cropped apart from their pictures may differ from them by a strip of background."""
 DEFAULT_CLASSES = {
     1: "sound_knot",
     2: "encased_knot",
@@ -52,7 +54,8 @@ def _classes(folder: Folder) -> dict[int, str]:
 def _regions(mask: Path, picture: Path, classes: dict[int, str], names: Names) -> list[Region]:
     with blaming(mask):
         values = _values(mask)
-        checked_size(picture, *values.shape[::-1])
+        width, height = checked_size(picture, values.shape[1], values.shape[0], slack=SIZE_SLACK)
+        values = values[:height, :width]
         regions = []
         for value in np.unique(values[values != 0]).tolist():
             label = names.of_number(value, classes)

@@ -2,10 +2,13 @@
 
 import re
 from collections.abc import Mapping
+from functools import cache
 from pathlib import Path
 
 import msgspec
 
+from pip_shell.bridge.engine import Engine
+from pip_shell.bridge.terms import Term, Var
 from pip_shell.errors import PipError
 from pip_shell.files.text import read_text
 from pip_shell.learning.labels.folder import Folder
@@ -77,7 +80,17 @@ def _plain(name: str) -> str:
 
 
 def _learned_as(name: str) -> str | None:
-    return LEARNED_AS.get(_plain(name))
+    name = _plain(name)
+    return LEARNED_AS.get(name) or LEARNED_AS.get(_synonyms().get(name, name))
+
+
+@cache
+def _synonyms() -> dict[str, str]:
+    """The trade's names for types, as feature lists may use them."""
+    engine = Engine.shared()
+    engine.require("types")
+    with engine.solutions(Term("synonym", Var("Name"), Var("Type")), "types") as answers:
+        return {answer["Name"]: answer["Type"] for answer in answers}
 
 
 def _choices() -> str:

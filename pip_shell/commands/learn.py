@@ -1,0 +1,132 @@
+import json
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from msgspec.structs import replace
+
+from pip_shell.commands._labels import LabelledFolder, LabelOptions
+from pip_shell.commands._options import PictureOptions, Workers
+from pip_shell.errors import PipError
+from pip_shell.files.text import naming
+from pip_shell.learning.progress import say
+
+if TYPE_CHECKING:
+    from pip_shell.learning.lessons import Lesson
+    from pip_shell.scoring.figures import Score
+
+FIGURES = {
+    "recall %": "recall",
+    "precision %": "precision",
+    "type accuracy %": "type_accuracy",
+    "typed F1 %": "typed_f1",
+}
+
+
+@dataclass(frozen=True)
+class LessonOptions:
+    classic: Annotated[bool, typer.Option("--classic", help="Fit the classic recipe's boundary (.json).")] = (
+        False
+    )
+    type_rules: Annotated[
+        bool, typer.Option("--type-rules", help="Propose readable clauses that type features (.pl).")
+    ] = False
+    from_scratch: Annotated[
+        bool, typer.Option("--from-scratch", help="Train a new network, which takes thousands of pictures.")
+    ] = False
+    steps: Annotated[
+        int | None,
+        typer.Option(min=1, help="Batches to train on; by default 15 a picture, from 500 to 50,000."),
+    ] = None
+    seed: Annotated[int, typer.Option(min=0, max=2**32, help="Sets the random crops and first weights.")] = 0
+
+    def lesson(self, workers: int | None) -> "Lesson":
+        from pip_shell.learning.lessons import BoundaryLesson, NetworkLesson, RulesLesson
+
+        if self.classic + self.type_rules + bool(self.from_scratch or self.steps) > 1:
+            raise PipError(
+                "learn one thing at a time: --classic, --type-rules, or the network (--from-scratch, --steps)"
+            )
+        if self.classic:
+            return BoundaryLesson()
+        return (
+            RulesLesson()
+            if self.type_rules
+            else NetworkLesson(self.from_scratch, self.steps, self.seed, workers)
+        )
+
+
+def command(
+    folder: LabelledFolder,
+    output: Annotated[
+        Path, typer.Option("--output", "-o", metavar="PATH", help="The file to write, such as line2.onnx.")
+    ],
+    picture_options: PictureOptions,
+    labels: LabelOptions,
+    options: LessonOptions,
+    overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace the file if it exists.")] = False,
+    workers: Workers = None,
+) -> None:
+    """Learn a line's own wood and camera from labelled pictures.
+
+    By default the network is fine-tuned. Some boards are held back, and scored before and after.
+    """
+    from pip_shell.learning.held_back import split
+    from pip_shell.scoring.figures import score_of
+    from pip_shell.scoring.inspecting import compared
+
+    if picture_options.frames:
+        raise PipError(
+            "--frames does not apply: each picture has its own labels, and index.csv can name its board"
+        )
+    lesson = options.lesson(workers)
+    camera = lesson.start(picture_options.camera())
+    with _draft_of(output, lesson.suffix, overwrite) as draft:
+        taught, kept = split(labels.read(folder))
+        say(f"Pictures: {len(taught)} to learn from, {len(kept)} held back.")
+        before = score_of(compared(kept, camera, workers)[0])
+        content = lesson.learn(taught, camera)
+        with naming(output):
+            draft.write_bytes(content)
+            draft.replace(output)
+    learned = replace(camera, **{lesson.setting: str(output)})
+    after = score_of(compared(kept, learned, workers)[0])
+    _report(before, after)
+    settings = {"detector": learned.detector, "weights": learned.weights}
+    lines = (
+        f"  {name} = {json.dumps(value, ensure_ascii=False)}" for name, value in settings.items() if value
+    )
+    say(
+        "\n".join(
+            [f"Wrote {output}. To use it, put in the camera file (paths count from that file):", *lines]
+        )
+    )
+
+
+def _report(before: "Score", after: "Score") -> None:
+    print(f"Held back: {after.pictures} pictures, {after.labelled} features")
+    print(f"{'':16}{'before':>8}{'after':>8}")
+    for title, name in FIGURES.items():
+        figures = (getattr(score, name) for score in (before, after))
+        print(f"{title:16}" + "".join(f"{'-' if figure is None else figure:>8}" for figure in figures))
+    if (after.typed_f1 or 0) < (before.typed_f1 or 0):
+        say("The held-back pictures score worse than before: check with pipsh score on more of them.")
+
+
+@contextmanager
+def _draft_of(output: Path, suffix: str, overwrite: bool) -> Iterator[Path]:
+    """A place beside the output, made first so that no training is lost for want of one."""
+    if output.is_dir():
+        raise PipError(f"{output}: this is a folder; name a file, such as {output / f'line{suffix}'}")
+    if suffix == ".pl" != output.suffix.lower():
+        raise PipError(f"{output}: a recipe's name must end in .pl")
+    if output.exists() and not (overwrite and output.is_file()):
+        raise PipError(f"{output}: this file exists already; choose another name, or pass --overwrite")
+    with naming(output):
+        scratch = tempfile.TemporaryDirectory(dir=output.parent, prefix=".pipsh-")
+    with scratch:
+        yield Path(scratch.name, output.name)

@@ -1,0 +1,78 @@
+"""The things that `pipsh learn` can learn. Each is a file, which one of a camera's settings then names."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from importlib.util import find_spec
+from typing import ClassVar, Protocol
+
+from msgspec.structs import replace
+
+from pip_shell.errors import PipError
+from pip_shell.host_operators.boundaries import boundary_text
+from pip_shell.inspection.recipes import Recipe
+from pip_shell.learning.blobs import labelled_blobs
+from pip_shell.learning.classic import fit_boundary, labelled_areas
+from pip_shell.learning.labels import LabelledPicture
+from pip_shell.learning.progress import tracked
+from pip_shell.learning.type_rules import propose_rules
+from pip_shell.records.camera import Camera
+from pip_shell.session import Session
+
+
+class Lesson(Protocol):
+    suffix: ClassVar[str]
+    setting: ClassVar[str]
+
+    def start(self, camera: Camera) -> Camera:
+        """The camera as it is before the lesson, with a detector that can use what is learned."""
+
+    def learn(self, pictures: Sequence[LabelledPicture], camera: Camera) -> bytes: ...
+
+
+@dataclass(frozen=True)
+class NetworkLesson:
+    suffix: ClassVar[str] = ".onnx"
+    setting: ClassVar[str] = "weights"
+
+    from_scratch: bool = False
+    steps: int | None = None
+    seed: int = 0
+    threads: int | None = None
+
+    def start(self, camera: Camera) -> Camera:
+        if not (find_spec("torch") and find_spec("onnx")):
+            raise PipError("training the network needs PyTorch: pip install 'pip-shell[train]'")
+        return replace(camera, detector="hybrid", weights=None) if camera.detector == "classic" else camera
+
+    def learn(self, pictures: Sequence[LabelledPicture], camera: Camera) -> bytes:
+        import torch
+
+        from pip_shell.learning.fine_tuning import fine_tuned, from_scratch
+
+        if self.threads:
+            torch.set_num_threads(self.threads)
+        return (from_scratch if self.from_scratch else fine_tuned)(pictures, camera, self.steps, self.seed)
+
+
+class BoundaryLesson:
+    suffix: ClassVar[str] = ".json"
+    setting: ClassVar[str] = "weights"
+
+    def start(self, camera: Camera) -> Camera:
+        return camera if camera.detector == "classic" else replace(camera, detector="classic", weights=None)
+
+    def learn(self, pictures: Sequence[LabelledPicture], camera: Camera) -> bytes:
+        return boundary_text(fit_boundary(labelled_areas(tracked(pictures, "Measuring"), camera))).encode()
+
+
+class RulesLesson:
+    suffix: ClassVar[str] = ".pl"
+    setting: ClassVar[str] = "detector"
+
+    def start(self, camera: Camera) -> Camera:
+        return camera
+
+    def learn(self, pictures: Sequence[LabelledPicture], camera: Camera) -> bytes:
+        recipe = Recipe(camera.detector, camera.weights, Session())
+        blobs = list(labelled_blobs(tracked(pictures, "Measuring"), camera, recipe))
+        return propose_rules(blobs, recipe).text.encode()
