@@ -1,6 +1,5 @@
 """Grading from Python: arrays, records and files go in, and a `Result` comes out."""
 
-import json
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from os import PathLike
@@ -11,10 +10,10 @@ import msgspec
 
 from pip_shell.errors import BoardError, PipError
 from pip_shell.files.camera import checked_camera, read_camera
-from pip_shell.files.feature_lists.json_records import RecordText
 from pip_shell.grading.ruleset import RuleSet
 from pip_shell.inputs.entries import entries
 from pip_shell.inputs.reading import BoardReader, placed
+from pip_shell.inputs.records import checked_copy
 from pip_shell.output.labels import grade_label
 from pip_shell.records.board import Board
 from pip_shell.records.camera import Camera
@@ -98,9 +97,7 @@ class Grader:
         if isinstance(board, str | PathLike):
             return self._only_board_in(board)
         if isinstance(board, Board | Mapping):
-            # By way of JSON, so that it is checked as a file would be, and the caller's own is never changed.
-            record = board if isinstance(board, Board) else dict(board)
-            return self._graded(RecordText("the record", _as_json(record)).board())
+            return self._graded(checked_copy(board))
         picture = _image(board)
         return self._graded(self._reader.inspector.inspect(name, [picture]), picture)
 
@@ -182,11 +179,3 @@ def _image(frame: Frame) -> "Image":
             f"this is {pixels.dtype} of shape {pixels.shape}"
         )
     return Image.of(pixels)
-
-
-def _as_json(record: Any) -> str:
-    try:
-        # The standard encoder keeps NaN, which would otherwise pass as a measure that was not taken.
-        return json.dumps(msgspec.to_builtins(record, enc_hook=lambda number: number.item()))
-    except (AttributeError, TypeError, ValueError) as error:
-        raise BoardError(f"the record holds something that is not a number, text or list: {error}") from error

@@ -56,7 +56,11 @@ consult_watched(Module, Nested) :-
 consult_file(Module, File) :-
     (   ( File == user ; compound(File), File \= _/_ )
     ->  system:consult(Module:File)
-    ;   absolute_file_name(File, Path, [extensions([pl, '']), access(read), file_errors(fail)])
-    ->  python:consult_path(Path)
-    ;   existence_error(file, File)
+    ;   must_be(ground, File),
+        format(atom(Path), "~w", [File]),
+        (   source_location(Loading, _)
+        ->  file_directory_name(Loading, Folder)
+        ;   Folder = '.'
+        ),
+        python:consult_path(Folder, Path)
     ).

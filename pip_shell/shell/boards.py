@@ -187,9 +187,7 @@ class OpenBoards:
             self._shell.step_pictures.observe(session.workspace)
             self._readers[camera] = BoardReader(camera, session)
         reader = self._readers[camera]
-        if isinstance(entry.content, Pictures) and (
-            recipe := getattr(reader.inspector.recipe, "source", None)
-        ):
+        if isinstance(entry.content, Pictures) and (recipe := reader.inspector.recipe.source):
             self._shell.edits.watch_recipe(recipe)
         board = reader.read(entry)
         if isinstance(board, Board) and isinstance(entry.content, ListedBoard):

@@ -1,6 +1,7 @@
 """A session that also has boards, a rule set and the shell's predicates."""
 
 import re
+from collections.abc import Mapping
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
@@ -108,9 +109,11 @@ class Shell(Session):
             self.choose(opened[0])
         return failures
 
-    def add(self, *boards: Board) -> None:
-        """Open boards that are in no file."""
-        self.boards.add([OpenBoard(board) for board in boards])
+    def add(self, *boards: Board | Mapping[str, Any]) -> None:
+        """Open copies of boards that are in no file."""
+        from pip_shell.inputs.records import checked_copy
+
+        self.boards.add([OpenBoard(checked_copy(board)) for board in boards])
 
     def choose(self, opened: OpenBoard) -> None:
         self.boards.current, self._image_when_board_chosen = opened, self.workspace.current

@@ -9,8 +9,10 @@ from pip_shell.shell.shell import Shell
 
 
 @internal
-def consult_path(shell: Shell, file: Path) -> None:
-    shell.consult(file)
+def consult_path(shell: Shell, folder: Path, file: Path) -> None:
+    """`.pl` may be left off."""
+    with_suffix = folder / f"{file}.pl"
+    shell.consult(with_suffix if with_suffix.is_file() else folder / file)
 
 
 @internal

@@ -36,7 +36,7 @@ def use_rules(shell: Shell, rules: str) -> None:
 def copy_rules(shell: Shell, file: Path) -> None:
     """Copy the rule file in force to a new file of your own, and grade by that from now on.
 
-    ?- copy_rules('house.pl').
+    ?- copy_rules('our_mill.pl').
     """
     rules = shell.boards.rules
     if file.suffix != ".pl":

@@ -2,16 +2,19 @@
 
 import shutil
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from pip_shell.bridge.terms import Term
 from pip_shell.operators.image import Image
-from pip_shell.operators.viewing import visible
 from pip_shell.output.labels import printable
 from pip_shell.shell import charts
+from pip_shell.shell.changes import find
 from pip_shell.shell.declaration import predicate
 from pip_shell.shell.messages import tell
 from pip_shell.shell.shell import Shell
+
+if TYPE_CHECKING:
+    from pip_shell.shell.views import BoardView, ImageView
 
 
 @predicate
@@ -27,8 +30,6 @@ def show(shell: Shell, what: Any = None) -> None:
     ?- show.
     ?- show(histogram).
     """
-    from pip_shell.shell.display import display
-
     columns = shutil.get_terminal_size().columns
     match what:
         case "histogram":
@@ -36,9 +37,9 @@ def show(shell: Shell, what: Any = None) -> None:
         case Term("row" | "column" as line, (int(place),)):
             print(charts.profile(_image(shell, "current"), line, place, columns))
         case _:
-            picture, caption = _view(shell, what)
-            display(picture)
-            print(printable(caption))
+            view = _view(shell, what)
+            view.show()
+            print(printable(view.caption))
 
 
 @predicate
@@ -51,12 +52,11 @@ def save_picture(shell: Shell, file: Path, what: Any = None) -> None:
 
     if file.exists():
         raise ValueError(f"{file} already exists; choose another name")
-    write_picture(file, _view(shell, what)[0])
+    write_picture(file, _view(shell, what).picture())
     tell(f"Saved {file}.")
 
 
-def _view(shell: Shell, what: Any) -> tuple[Image, str]:
-    """The picture, and its caption."""
+def _view(shell: Shell, what: Any) -> "ImageView | BoardView":
     match "board" if what is None and shell.looking_at_board else what:
         case None | "image" | "current":
             return _image_view(_image(shell, "current"))
@@ -67,18 +67,18 @@ def _view(shell: Shell, what: Any) -> tuple[Image, str]:
         case Term("region", (int(x), int(y), int(width), int(height))):
             return _image_view(_region(_image(shell, "current"), x, y, width, height))
         case "board":
-            return _board_view(shell, None, None)
+            return _board_view(shell, None)
         case Term("board", (name,)):
-            return _board_view(shell, name, None)
+            return _board_view(shell, name)
         case Term("grade", (str(grade),)):
             shell.boards.rules.grade_number(grade)
             return _board_view(shell, None, grade)
         case Term("feature", (name,)) | (int() as name):
-            return _feature_view(shell, name)
+            return _board_view(shell, None, feature=name)
         case str(slot) if slot in shell.workspace.slots:
             return _image_view(shell.workspace.slots[slot])
-        case str(name) if name in shell.boards.names:
-            return _board_view(shell, name, None)
+        case str(name) if name in shell.boards:
+            return _board_view(shell, name)
     raise ValueError(f"there is no picture of {shell.written(what)}; help(show) lists what there is")
 
 
@@ -97,30 +97,17 @@ def _region(image: Image, x: int, y: int, width: int, height: int) -> Image:
     return image.with_pixels(image.pixels[y : y + height, x : x + width])
 
 
-def _image_view(image: Any) -> tuple[Image, str]:
+def _image_view(image: Any) -> "ImageView":
+    from pip_shell.shell.views import ImageView
+
     if not isinstance(image, Image):
         raise ValueError(f"that slot holds a {type(image).__name__}, not an image")
-    levels = f"levels {image.pixels.min():.4g} to {image.pixels.max():.4g}"
-    return visible(image), f"{image.width} x {image.height} {image.kind}, {levels}"
+    return ImageView(image)
 
 
-def _board_view(shell: Shell, name: Any, grade: str | None) -> tuple[Image, str]:
-    from pip_shell.drawing import draw_board
+def _board_view(shell: Shell, name: Any, grade: str | None = None, feature: Any = None) -> "BoardView":
+    from pip_shell.shell.views import BoardView
 
     opened = shell.boards.get(name)
-    verdict = shell.boards.verdict(opened)
-    grade = grade or next((violation.grade for violation in reversed(verdict.violations)), None)
-    marked = dict.fromkeys(name for v in verdict.violations if v.grade == grade for name in v.features)
-    caption = f"{opened.board.board}: {shell.boards.graded_as(opened)}"
-    if marked:
-        caption += f"; marked against {grade}: {', '.join(map(str, marked))}"
-    return draw_board(opened.board, verdict, grade=grade), caption
-
-
-def _feature_view(shell: Shell, name: Any) -> tuple[Image, str]:
-    from pip_shell.drawing import draw_feature
-    from pip_shell.shell.changes import find, summary
-
-    opened = shell.boards.get()
-    caption = summary(opened.board, find(opened.board, name))
-    return draw_feature(opened.board, name, shell.boards.verdict(opened)), caption
+    blob = None if feature is None else find(opened.board, feature)
+    return BoardView(opened.board, shell.boards.verdict(opened), grade, blob)
