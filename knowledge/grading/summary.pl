@@ -99,11 +99,10 @@ row(Rules, [defined, Name, File]) :-
     Rules:defines(Name/_, File:_).
 row(_, [declaration, Name, Arity]) :-
     declaration(Name/Arity).
-row(Rules, [flag, Flag]) :-
-    member(Flag, [uses_operators, runs_code]),
-    once(Rules:Flag).
-row(Rules, [face, Which]) :-
-    Rules:graded_face(Which).
+row(Rules, [flag, uses_operators]) :-
+    Rules:uses_operators.
+row(Rules, [class, Class]) :-
+    Rules:class(Class, _).
 
 first_selection(Test, Selection) :-
     Selection = selection(_, _, _),

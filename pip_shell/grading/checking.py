@@ -11,6 +11,7 @@ from pip_shell.grading.nesting import inversions
 from pip_shell.grading.problems import Problem, RuleError, quoted_line, unused_name
 from pip_shell.grading.ruleset import RuleSet
 from pip_shell.grading.sentences import listed
+from pip_shell.records.board import Board
 
 _SEVERITIES = ("error", "warning", "note")
 _SIDES = {"face": "the face", "back": "the back", "left": "the left edge", "right": "the right edge"}
@@ -37,8 +38,11 @@ def remarks(rules: RuleSet) -> Iterator[Problem]:
     ]
     for severity, file, line, message in sorted(found, key=lambda remark: tuple(remark[1:3])):
         yield Problem(severity, file, line, message, quoted_line(lines[file], line))
+    if rules.summary.rows["class"]:  # it sorts other things than boards
+        return
     yield from _forbidden_types(rules)
     try:
+        rules.grades_made([Board(board="trial", length_mm=3600, width_mm=146, features=[])])
         yield from _not_nested(rules)
     except BoardError as error:
         yield Problem("error", *_place(rules, rules.grades[0]), f"a trial board could not be graded: {error}")

@@ -44,7 +44,8 @@ _COMPARATIVES = {
     "length_mm": ("shorter", "longer"),
     "thickness_mm": ("thinner", "thicker"),
 }
-_MOST_ROUNDS, _MOST_WEIGHED = 100, 24
+_MOST_WEIGHED = 24
+_MOST_REGRADED = 200_000  # features, over all rounds of mending: a few seconds
 
 
 class Change(Struct, omit_defaults=True):
@@ -64,7 +65,7 @@ class Remedy(Struct):
 
 
 def least_change(rules: "RuleSet", board: Board, grade: str) -> Remedy | None:
-    """`None` if no change to sizes, and no loss of features, earns `grade`. The features must have ids."""
+    """`None` if no change of size or loss of features is found to earn `grade`. Features must have ids."""
     search = _Search(rules, board, grade)
     edits = search.mended()
     if edits is None:
@@ -110,7 +111,7 @@ class _Search:
 
     def mended(self) -> Edits | None:
         edits: Edits = {}
-        for _ in range(_MOST_ROUNDS):
+        for _ in range(_MOST_REGRADED // (len(self.features) + 200)):
             if self.earns(edits):
                 return edits
             before = dict(edits)

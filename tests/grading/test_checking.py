@@ -43,6 +43,7 @@ def limits(*texts):
         (limits("when((thickness > 40, thickness =< 24), bow =< 5)"), "warning", 2, "never applies"),
         (limits("count(hole where (width > 9, width < 9)) =< 1"), "warning", 2, "selects no feature"),
         ("limit(good, a, bow =< 1) :- 1 > 2.", "warning", 2, "states nothing"),
+        ("limit(good, a, satisfies(f)). f(B) :- B.widht > 1.", "error", 2, "no field widht"),
         ("spare(1).", "warning", 2, "nothing uses spare/1"),
         ("setting(spare, 1).", "warning", 2, "nothing uses the setting spare"),
         (
