@@ -27,13 +27,15 @@ limit(extra,  skin,    when(class \== pineapple, blemishes =< 0)).
 limit(first,  skin,    when(class \== pineapple, blemished =< percent(2))).
 limit(second, skin,    blemished =< percent(8)).
 
-limit(extra,  ripe,    when(one_of(class, [banana, lemon, orange, strawberry, tomato]), green =< percent(10))).
-limit(first,  ripe,    when(one_of(class, [banana, lemon, orange, strawberry, tomato]), green =< percent(30))).
+limit(extra,  ripe,    when(one_of(class, Ripening), green =< percent(10))) :- ripening(Ripening).
+limit(first,  ripe,    when(one_of(class, Ripening), green =< percent(30))) :- ripening(Ripening).
 
 limit(Grade,  Ref,     when(class == Class, Measure >= Least)) :-
     size(Class, Measure, Extra, First, Second),
     member(Grade-Least, [extra-Extra, first-First, second-Second]),
     atom_concat(Class, ' size', Ref).
+
+ripening([banana, lemon, orange, strawberry, tomato]).
 
 %    class    measure  extra first second (mm)
 size(apple,   width,   70,   60,   50).

@@ -56,7 +56,8 @@ demo :-
     lay_table([knife(60), fork(340), knife(385), spoon(430)]),
     in_english(Text),
     false_sentences(Text, Sentences),
-    forall(member(Sentence, Sentences), format("With a knife and fork exchanged, not true: ~s.~n", [Sentence])).
+    forall(member(Sentence, Sentences),
+           format("With a knife and fork exchanged, not true: ~s.~n", [Sentence])).
 
 % The dessert things are laid on the picture turned over, so that they lie across it.
 lay_table(BesideMat) :-

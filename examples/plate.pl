@@ -54,5 +54,6 @@ glaze(Spots, Cracks) :-
     blank_picture(320, 200, 230),
     set_scale(0.02),
     forall(between(1, Spots, N), ( X is 12 * N, fill_box(X, 20, 2, 2, 90) )),
-    forall(nth1(N, Cracks, Mm), ( Y is 40 + 20 * N, Pixels is round(Mm / 0.02), fill_box(30, Y, Pixels, 1, 90) )),
+    forall(nth1(N, Cracks, Mm),
+           ( Y is 40 + 20 * N, Pixels is round(Mm / 0.02), fill_box(30, Y, Pixels, 1, 90) )),
     add_noise(3).

@@ -12,12 +12,14 @@ from pip_shell.operators.image import WHITE, Binary, Grey, Image, Kind, Scale
 
 MOST_PIXELS = 100_000_000
 UNSCALED = Scale(1.0, 1.0)
+NEIGHBOURING = ((np.s_[:-1], np.s_[1:]), (np.s_[:, :-1], np.s_[:, 1:]))
+"""Indexes that pair each pixel with the one below it, and with the one on its right."""
 
 Array = NDArray[Any]
 Axis = Literal["x", "y"]
 Radius = Annotated[int, Meta(ge=0, le=100)]
 Sigma = Annotated[float, Meta(ge=0.1, le=100)]
-Side = Annotated[int, Meta(ge=1, le=30_000)]
+Side = Annotated[int, Meta(ge=1, le=100_000)]
 Coordinate = Annotated[float, Meta(ge=-1e6, le=1e6)]
 Length = Annotated[float, Meta(ge=0, le=1e6)]
 Value = Annotated[float, Meta(ge=-1e30, le=1e30)]

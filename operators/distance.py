@@ -32,7 +32,8 @@ def _distance_to_white(binary: Array, scale: Scale | None) -> Float:
     rows, columns = nearest_white(binary, scale).astype(np.float32)
     rows -= np.arange(binary.shape[0], dtype=np.float32)[:, None]
     columns -= np.arange(binary.shape[1], dtype=np.float32)
-    return cv2.magnitude(columns * x, rows * y)
+    distances: Float = cv2.magnitude(columns * x, rows * y)
+    return distances
 
 
 @operator()

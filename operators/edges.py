@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from msgspec import Meta
 
-from pip_shell.operators._support import Amount, Array, Axis, Sigma, real
+from pip_shell.operators._support import NEIGHBOURING, Amount, Array, Axis, Sigma, real
 from pip_shell.operators.filters import MIRROR, blurred
 from pip_shell.operators.image import Binary, Float, Image
 from pip_shell.operators.registry import operator
@@ -67,7 +67,8 @@ def roberts_edges(image: Image) -> Float:
     ?- roberts_edges.
     """
     pixels = np.pad(real(image), ((0, 1), (0, 1)), mode="edge")
-    return cv2.magnitude(pixels[:-1, :-1] - pixels[1:, 1:], pixels[:-1, 1:] - pixels[1:, :-1])
+    falling = cv2.subtract(pixels[:-1, :-1], pixels[1:, 1:])
+    return cv2.magnitude(falling, cv2.subtract(pixels[:-1, 1:], pixels[1:, :-1]))
 
 
 @operator()
@@ -100,11 +101,12 @@ def zero_crossings(image: Image, step: Amount = 0) -> Binary:
     ?- laplacian(2), zero_crossings(0.5).
     """
     pixels = real(image)
-    crossings = np.zeros(pixels.shape, bool)
-    for here, there in ((np.s_[:-1], np.s_[1:]), (np.s_[:, :-1], np.s_[:, 1:])):
-        crossings[here] |= ((pixels[here] < 0) != (pixels[there] < 0)) & (
-            abs(pixels[here] - pixels[there]) > step
-        )
+    negative, crossings = pixels < 0, np.zeros(pixels.shape, bool)
+    for here, there in NEIGHBOURING:
+        changes = negative[here] != negative[there]
+        if step:
+            changes &= abs(pixels[here] - pixels[there]) > step
+        crossings[here] |= changes
     return crossings
 
 

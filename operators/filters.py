@@ -27,7 +27,7 @@ def local_moments(pixels: Array, radius: int) -> tuple[Array, Array]:
     """The mean and variance of each square neighbourhood."""
     mean = cv2.boxFilter(pixels, cv2.CV_64F, window(radius), borderType=MIRROR)
     variance = cv2.sqrBoxFilter(pixels, cv2.CV_64F, window(radius), borderType=MIRROR)
-    variance -= mean * mean
+    variance = cv2.subtract(variance, cv2.multiply(mean, mean))
     return mean.astype(np.float32), np.maximum(variance.astype(np.float32), 0)
 
 

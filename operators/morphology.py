@@ -189,4 +189,4 @@ def remove_lone_pixels(binary: Binary) -> Binary:
 
     ?- threshold, remove_lone_pixels.
     """
-    return binary & cv2.inRange(count_white_neighbours(binary), (2,), (9,))
+    return cv2.bitwise_and(binary, cv2.inRange(count_white_neighbours(binary), (2,), (9,)))

@@ -26,7 +26,7 @@ def negate(image: Image) -> Image:
 
     ?- negate.
     """
-    return image.with_pixels(cv2.bitwise_not(eight_bit(image)))
+    return image.with_pixels(~eight_bit(image))
 
 
 @operator("enc")

@@ -1,5 +1,6 @@
 """Levels along rows, columns and lines."""
 
+import itertools
 import math
 from typing import Literal
 
@@ -12,7 +13,6 @@ from pip_shell.operators.image import Binary, Float, Image, Scale
 from pip_shell.operators.registry import operator
 
 _ALONG = {"x": 1, "y": 0}
-_SUMMARIES = {"mean": np.mean, "min": np.min, "max": np.max, "median": np.median}
 Summary = Literal["mean", "min", "max", "median"]
 
 
@@ -22,7 +22,7 @@ def row_profile(image: Image, summary: Summary = "mean") -> Array:
 
     ?- row_profile(Means).
     """
-    return np.asarray(_SUMMARIES[summary](plane(image), axis=1))
+    return np.asarray(getattr(np, summary)(plane(image), axis=1))
 
 
 @operator()
@@ -31,7 +31,7 @@ def column_profile(image: Image, summary: Summary = "mean") -> Array:
 
     ?- column_profile(max, Highest).
     """
-    return np.asarray(_SUMMARIES[summary](plane(image), axis=0))
+    return np.asarray(getattr(np, summary)(plane(image), axis=0))
 
 
 @operator()
@@ -91,7 +91,11 @@ def running_max(image: Image, axis: Axis = "x") -> Image:
 
     ?- threshold, running_max(x).
     """
-    return image.with_pixels(np.maximum.accumulate(tones(image), _ALONG[axis]))
+    # A whole line at a time is several times quicker than NumPy's accumulate.
+    lines = cv2.transpose(tones(image)) if axis == "x" else tones(image).copy()
+    for before, line in itertools.pairwise(lines):
+        np.maximum(before, line, out=line)
+    return image.with_pixels(cv2.transpose(lines) if axis == "x" else lines)
 
 
 @operator()

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from pip_shell.operators import shape
-from pip_shell.operators._support import Array, like, real, require_same_size
+from pip_shell.operators._support import NEIGHBOURING, Array, like, plane, require_same_size
 from pip_shell.operators.blobs import fill_holes, labelled
 from pip_shell.operators.distance import inscribed_circle
 from pip_shell.operators.hulls import convex_hull
@@ -86,8 +86,9 @@ def measure_blobs(image: Image) -> list[Blob]:
 
 def _means(labels: Labels, values: Array) -> tuple[Array, Array]:
     require_same_size(labels, values)
-    areas = np.bincount(labels.ravel())
-    return np.bincount(labels.ravel(), values.ravel()) / np.maximum(areas, 1), areas
+    numbers = labels.ravel().astype(np.intp, copy=False)
+    areas = np.bincount(numbers)
+    return np.bincount(numbers, values.ravel()) / np.maximum(areas, 1), areas
 
 
 @operator(family="blobs")
@@ -96,8 +97,11 @@ def blob_levels(blobs: Image, picture: Image) -> list[float]:
 
     ?- threshold, blob_levels(Means).
     """
-    means, areas = _means(labels_of(blobs), real(picture))
-    return [float(mean) for mean in means[1:][areas[1:] > 0]]
+    labels, levels = labels_of(blobs), plane(picture)
+    require_same_size(labels, levels)
+    inside = labels != 0
+    means, areas = _means(labels[inside], levels[inside])
+    return [float(mean) for mean in means[areas > 0]]
 
 
 @operator(family="segmentation")
@@ -106,8 +110,8 @@ def average_regions(regions: Image, picture: Image) -> Image:
 
     ?- superpixels(30), average_regions.
     """
-    labels = labels_of(regions)
-    return like(regions, np.take(_means(labels, real(picture))[0].astype(np.float32), labels))
+    labels = labels_of(regions).astype(np.intp)
+    return like(regions, np.take(_means(labels, plane(picture))[0].astype(np.float32), labels))
 
 
 @operator(family="shape")
@@ -144,7 +148,7 @@ def region_borders(image: Image) -> Binary:
     """
     labels = labels_of(image)
     borders = np.zeros(labels.shape, bool)
-    for here, there in ((np.s_[:-1], np.s_[1:]), (np.s_[:, :-1], np.s_[:, 1:])):
+    for here, there in NEIGHBOURING:
         differs = labels[here] != labels[there]
         borders[here] |= differs
         borders[there] |= differs

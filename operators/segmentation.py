@@ -62,22 +62,38 @@ def separate_blobs(
 
 def _parts(blob: Binary, scale: Scale, neck: float) -> Array:
     """Labels from 1 that cover the blob's whole box."""
-    from skimage.morphology import local_maxima, reconstruction
     from skimage.segmentation import watershed as flood
 
     pixel = max(scale)
     depth = distance_map(blob, scale) / pixel
     step = max(1, int(depth.max() / _WORKING_RADIUS))
     depth = np.pad(depth[::step, ::step] / step, 1)
-    # The extra half pixel keeps the steps of a digital outline from passing for necks.
-    summits = reconstruction(np.maximum(depth * neck - 0.5, 0), depth)
-    tops = local_maxima(summits) & (summits >= _LEAST_PART * summits.max())
-    count, markers = labelled(tops.view(np.uint8))
-    if count < 2:
+    markers = _summits(depth, neck)
+    if markers.max() < 2:
         return np.ones(blob.shape, np.int32)
     parts = flood(-depth, markers, mask=depth > 0)
     parts = parts[tuple(nearest_white(parts, scale))][1:-1, 1:-1]
     return np.asarray(parts.repeat(step, axis=0).repeat(step, axis=1)[: blob.shape[0], : blob.shape[1]])
+
+
+def _summits(depth: Array, neck: float) -> Array:
+    """A label on each peak from which no higher one can be reached without passing a neck."""
+    is_peak = (depth == cv2.dilate(depth, np.ones(window(1), np.uint8))) & (
+        depth >= _LEAST_PART * depth.max()
+    )
+    peaks = np.argwhere(is_peak)[np.argsort(-depth[is_peak], kind="stable")].tolist()
+    markers, reached, count = np.zeros(depth.shape, np.int32), np.zeros(depth.shape, bool), 0
+    for row, column in peaks:
+        if reached[row, column]:
+            continue
+        # The extra half pixel keeps the steps of a digital outline from passing for necks.
+        around = (depth > max(depth[row, column] * neck - 0.5, 0)).view(np.uint8)
+        cv2.floodFill(around, None, (column, row), (2,), flags=8)
+        plateau = around == 2
+        if not reached[plateau].any():
+            markers[row, column] = count = count + 1
+        reached |= plateau
+    return markers
 
 
 @operator()

@@ -19,7 +19,7 @@ _LIMBS = (np.roll(_RING, 1, axis=1) < _RING).sum(axis=1)
 
 def _where(binary: Binary, patterns: Array) -> Binary:
     codes = cv2.filter2D(binary & 1, -1, _CLOCKWISE, borderType=cv2.BORDER_CONSTANT)
-    return binary & cv2.LUT(codes, patterns * np.uint8(255))
+    return cv2.bitwise_and(binary, cv2.LUT(codes, patterns * np.uint8(255)))
 
 
 @operator("ske")
@@ -30,14 +30,9 @@ def skeleton(binary: Binary) -> Binary:
     """
     from skimage.morphology import skeletonize
 
-    # A blob at a time where they are few: each then takes only the passes it needs, over its own box.
-    _, labels, boxes, _ = cv2.connectedComponentsWithStats(binary)
-    if len(boxes) > binary.size / 1000:
-        return np.asarray(skeletonize(binary != 0))
-    lines = np.zeros(binary.shape, bool)
-    for label, (x, y, width, height, _) in enumerate(boxes[1:], 1):
-        box = np.s_[y : y + height, x : x + width]
-        lines[box] |= skeletonize(labels[box] == label)
+    x, y, width, height = cv2.boundingRect(binary)
+    lines, box = np.zeros(binary.shape, bool), np.s_[y : y + height, x : x + width]
+    lines[box] = skeletonize(binary[box] != 0)
     return lines
 
 
@@ -70,9 +65,9 @@ def prune_skeleton(binary: Binary, pixels: Annotated[int, Meta(ge=0, le=500)]) -
     core = binary
     for _ in range(pixels):
         core = core ^ _where(core, (_LIMBS <= 1) & (_RING.sum(axis=1) <= 3))
-    regrown, worn = limb_ends(core), binary ^ core
+    regrown, worn = limb_ends(core), cv2.subtract(binary, core)
     for _ in range(pixels):
-        regrown = cv2.dilate(regrown, np.ones(window(1), np.uint8)) & worn
+        regrown = cv2.bitwise_and(cv2.dilate(regrown, np.ones(window(1), np.uint8)), worn)
     return core | regrown
 
 

@@ -87,7 +87,7 @@ def threshold_percentile(image: Image, percent: Percent) -> Binary:
     ?- threshold_percentile(90).
     """
     pixels = plane(image)
-    return pixels > np.percentile(pixels, percent, method="lower")
+    return pixels > float(np.percentile(pixels, percent, method="lower"))
 
 
 @operator()

@@ -11,12 +11,12 @@ from pip_shell.operators._support import (
     Value,
     eight_bit,
     like,
+    plane,
     real,
     require_same_size,
-    to_levels,
     tones,
 )
-from pip_shell.operators.image import WHITE, Binary, Image, Kind
+from pip_shell.operators.image import WHITE, Binary, Grey, Image, Kind
 from pip_shell.operators.registry import operator
 from pip_shell.operators.signature import Share
 
@@ -120,9 +120,12 @@ def divide_images(current: Image, alternate: Image) -> Image:
 
     ?- gaussian_blur(10), swap, divide_images.
     """
-    first, second = real(current), real(alternate)
+    first, second = plane(current), plane(alternate)
     require_same_size(first, second)
-    return like(current, np.divide(first, second, out=np.zeros_like(first), where=second != 0))
+    ratios = cv2.divide(first, second, dtype=cv2.CV_32F)
+    if not second.all():
+        ratios[second == 0] = 0
+    return like(current, ratios)
 
 
 @operator()
@@ -158,15 +161,15 @@ def lighter_than(current: Image, alternate: Image, margin: Value = 0) -> Binary:
 
 
 @operator()
-def flat_field(field: Image, alternate: Image) -> Image:
+def flat_field(field: Grey, alternate: Image) -> Image:
     """Correct the alternate image for uneven light, the current one being a blank field under that light.
 
     ?- gaussian_blur(20), flat_field.
     """
-    light, pixels = np.maximum(real(field), 1), eight_bit(alternate)
+    light, pixels = np.maximum(field, 1), eight_bit(alternate)
     require_same_size(light, pixels)
-    gain = light.mean() / light
-    return like(alternate, to_levels(pixels * (gain[..., None] if pixels.ndim == 3 else gain)))
+    lights = cv2.merge([light] * 3) if pixels.ndim == 3 else light
+    return like(alternate, cv2.divide(pixels, lights, scale=cv2.mean(light)[0]))
 
 
 @operator()

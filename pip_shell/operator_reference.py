@@ -62,6 +62,8 @@ def _section(operator: Operator) -> Iterator[str]:
     yield f"\n### `{operator.usage}`" + (f", `{operator.mnemonic}`" if operator.mnemonic else "")
     yield f"\n{operator.description}\n"
     facts = dict(zip(("Current image", "Alternate image"), record["images"], strict=False))
+    if record["images"] == ["an image"]:
+        facts.clear()
     facts |= record["arguments"] | {"Result": record["result"], "Effects": ", ".join(record["effects"])}
     if any(facts.values()):
         yield from (f"- {label}: {fact}" for label, fact in facts.items() if fact)

@@ -1,4 +1,4 @@
-:- module(backtracking, [reversibly/1]).
+:- module(scene_backtracking, [reversibly/1]).
 
 /** <module> Images that follow Prolog's backtracking
 
@@ -16,16 +16,16 @@ backtracking, so the next operator can start from the images that belong to it.
 %   at that point. If it fails or throws, they are as before it. Slots are not restored.
 
 reversibly(Goal) :-
-    nb_current(ip_wrapper, backtracking:_),
+    nb_current(ip_wrapper, scene_backtracking:_),
     !,
     call(Goal).
 reversibly(Goal) :-
     gensym('$step', Trail),
     setup_call_catcher_cleanup(
         save(Trail, 0),
-        ( b_setval(ip_wrapper, backtracking:step(Trail, 0)),
+        ( b_setval(ip_wrapper, scene_backtracking:step(Trail, 0)),
           Goal,
-          b_getval(ip_wrapper, backtracking:step(Trail, Last)),
+          b_getval(ip_wrapper, scene_backtracking:step(Trail, Last)),
           restore(Trail, Last),
           b_setval(ip_wrapper, none)
         ; fail                                  % so that backtracking into a det Goal undoes it too
@@ -40,7 +40,7 @@ step(Trail, Number, Operator) :-
     call(Operator),
     Next is Number + 1,
     save(Trail, Next),
-    b_setval(ip_wrapper, backtracking:step(Trail, Next)).
+    b_setval(ip_wrapper, scene_backtracking:step(Trail, Next)).
 
 finish(Ending, Trail) :-
     (   memberchk(Ending, [fail, exception(_)])

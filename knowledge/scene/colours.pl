@@ -1,4 +1,4 @@
-:- module(colours, [colour/2, colour_share/3, colour_name/1, named_colour_shares/1]).
+:- module(scene_colours, [colour/2, colour_share/3, colour_name/1, named_colour_shares/1]).
 
 /** <module> Everyday colour names
 */
@@ -10,7 +10,7 @@
 
 %!  special_colour(?Name, ?Hues, ?Saturations, ?Values) is nondet.
 %
-%   Add clauses as colours:special_colour/4 for the colours of your own trade. They are tried first.
+%   Add clauses as scene_colours:special_colour/4 for the colours of your own trade. They are tried first.
 
 :- multifile special_colour/4.
 :- dynamic special_colour/4.

@@ -1,4 +1,4 @@
-:- module(english, [scene_shows/1, false_sentences/2, false_sentences/3]).
+:- module(scene_english, [scene_shows/1, false_sentences/2, false_sentences/3]).
 
 /** <module> Checking a scene against simple English
 

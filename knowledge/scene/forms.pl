@@ -1,4 +1,4 @@
-:- module(forms, [curved/1, round_object/1, long_object/1, object_bays/2, object_limbs/2]).
+:- module(scene_forms, [curved/1, round_object/1, long_object/1, object_bays/2, object_limbs/2]).
 
 /** <module> The forms of objects
 */

@@ -1,4 +1,4 @@
-:- module(objects,
+:- module(scene_objects,
           [ object/1,
             object/2,
             plain_objects/0,

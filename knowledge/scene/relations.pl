@@ -1,4 +1,4 @@
-:- module(relations, [left/2, right/2, above/2, below/2, inside/2, next_to/2, lies_between/3]).
+:- module(scene_relations, [left/2, right/2, above/2, below/2, inside/2, next_to/2, lies_between/3]).
 
 /** <module> Where objects lie with respect to each other
 

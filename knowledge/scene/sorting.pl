@@ -1,4 +1,4 @@
-:- module(sorting, [sorting_measures/2]).
+:- module(scene_sorting, [sorting_measures/2]).
 
 /** <module> What `pipsh sort` measures of each object
 
@@ -30,8 +30,8 @@ sorting_measures(Object, Measures) :-
     Elongation is Sizes.length / Sizes.thickness,
     truth(curved(Object), Curved),
     truth(cut_off(Object), CutOff),
-    Measures = Colours.put(Sizes).put(_{colour: Colour, elongation: Elongation, curved: Curved, cut_off: CutOff,
-                                        blemished: Blemished, marks: Blemishes}).
+    Measures = Colours.put(Sizes).put(_{colour: Colour, elongation: Elongation, curved: Curved,
+                                        cut_off: CutOff, blemished: Blemished, marks: Blemishes}).
 
 :- meta_predicate truth(0, -).
 

@@ -1,6 +1,7 @@
 """Sorted objects as records, rows of a table, and marks on their picture."""
 
 import json
+import re
 from typing import Any
 
 import cv2
@@ -19,6 +20,7 @@ Record = dict[str, Any]
 
 _CSV_COLUMNS = ("picture", "object", "class", "grade", "reason", "unchecked", "x_px", "y_px")
 _TABLE_COLUMNS = ("picture", "object", "at (px)", "size (mm)", "class", "grade", "reason")
+_ABOUT_CLASS = re.compile(r", for class .*")  # the row shows the class already
 _INK = (0, 70, 255)
 
 
@@ -50,7 +52,7 @@ def _reason(item: SortedObject) -> str:
     """Why it missed the next grade up."""
     violations = item.verdict.violations
     missed = [
-        brief(replace(violation, what=violation.what.partition(", where ")[0]))  # the row shows the class
+        brief(replace(violation, what=_ABOUT_CLASS.sub("", violation.what)))
         for violation in violations
         if violation.grade == violations[-1].grade
     ]

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from pip_shell.errors import BoardError, PipError
+from pip_shell.files.text import naming
 from pip_shell.grading.ruleset import RuleSet
 from pip_shell.host_operators import scenes
 from pip_shell.operators.image import Image, Scale
@@ -32,14 +33,17 @@ class SortedObject:
 
 
 class Sorter:
-    def __init__(self, rules: str | Path, scale: Scale | None, recipe: str, programs: list[Path]) -> None:
+    def __init__(self, rules: Path, scale: Scale | None, recipe: str, programs: list[Path]) -> None:
         self.scale, self.recipe, self.session = scale, recipe, Session()
         self.session.once("use_module(knowledge(scene/sorting))")
         for program in programs:
             self.session.consult(program)
+        self.session.once("term_string(_, Recipe)", Recipe=recipe)  # a slip in it is no picture's fault
         colours = [answer["Name"] for answer in self.session.all("colour_name(Name)")]
         self.units = SIZES | dict.fromkeys([*_RATIOS, *colours], "ratio") | _OTHERS
-        self.rules = RuleSet.load(rules, measures=self.units)
+        with naming(rules):
+            found = rules.resolve(strict=True)
+        self.rules = RuleSet.load(found, measures=self.units)
         if BLEMISH in self.rules.types and scale is None:
             raise PipError(f"{self.rules.path} measures blemishes in millimetres: give --pixel-mm")
 

@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import re
 from pathlib import Path
 
 import numpy as np
@@ -47,8 +48,8 @@ def test_each_object_has_a_class_a_grade_and_a_reason(sort, tray):
         "apple extra", "banana extra", "other reject", "tomato reject",
     ]  # fmt: skip
     assert [rows[n]["measures"]["width"] for n in (1, 3, 7)] == pytest.approx([74, 56, 28], abs=0.6)
-    assert "blemished" in rows[1]["reason"]
-    assert "limit 70" in rows[2]["reason"]
+    assert re.fullmatch(r"not first: blemished .*0\.03.*0\.02.*", rows[1]["reason"])
+    assert re.fullmatch(r"not extra: width [^,]*6\d.*70.*", rows[2]["reason"])
 
 
 def test_without_a_scale_sizes_are_unchecked_and_the_table_says_so(sort, tray):
@@ -92,6 +93,11 @@ def test_another_recipe_and_marked_pictures_that_are_never_overwritten(sort, tra
     assert read_picture(tmp_path / "tray-sorted.png").pixels.shape == (520, 720, 3)
     status, _, err = sort(tray, "--marked", tmp_path)
     assert (status, "exists already" in err) == (2, True)
+
+
+def test_a_missing_rule_file_or_a_garbled_recipe_sorts_nothing(sort, tray):
+    assert sort(tray, rules="as1489")[:2] == (2, "")
+    assert sort(tray, "--recipe", "thr(")[:2] == (2, "")
 
 
 def test_real_fruit_pushed_together_is_parted_and_named(data):

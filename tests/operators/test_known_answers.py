@@ -194,6 +194,15 @@ def test_directions_allow_for_oblong_pixels(session):
     assert np.count_nonzero(session.workspace.current.pixels, axis=1) == approx(100, abs=2)
 
 
+def test_noise_has_the_deviation_asked_for_and_follows_its_seed(session):
+    answer = session.once("blank_picture(200, 200, 120), store, add_noise(8), avg(M), level_deviation(D)")
+    assert answer == approx({"M": 120, "D": 8}, abs=0.15)
+    first = session.workspace.current.pixels
+    for seed, same in ((0, True), (1, False)):
+        session.once("recall, add_noise(8, Seed)", Seed=seed)
+        assert np.array_equal(session.workspace.current.pixels, first) is same
+
+
 def test_peaks_and_shifts(session):
     pixels = np.zeros((40, 50), np.uint8)
     pixels[10:12, 10:13], pixels[12, 15], pixels[30, 40], pixels[35, 5] = 200, 150, 220, 20

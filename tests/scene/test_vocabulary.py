@@ -56,6 +56,13 @@ def test_a_misspelt_name_is_an_error_not_a_failure(scene, goal):
         scene.once(goal)
 
 
+def test_a_program_can_add_a_colour_of_its_own(session):
+    butter = "scene_colours:special_colour(butter, 45-58, 0.25-0.55, 0.85-1.0)"
+    session.once("blank_picture(40, 40), fill_box(5, 5, 20, 9, [250, 235, 150])")
+    answer = session.once(f"colour(_, Before), assertz({butter}), colour(_, After), retract({butter})")
+    assert (answer["Before"], answer["After"]) == ("yellow", "butter")
+
+
 def test_spatial_relations(scene):
     assert pairs(scene, "left") == ["blue green", "blue yellow", "red blue", "red green", "red yellow"]
     assert pairs(scene, "right") == ["blue red", "green blue", "green red", "yellow blue", "yellow red"]

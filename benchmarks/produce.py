@@ -1,0 +1,83 @@
+"""The banana rule and `pipsh sort` on real fruit.
+
+    python benchmarks/produce.py DATA/produce
+
+Trays are composed from every second picture of `turning/`; the example's classes were set on the others.
+"""
+
+import sys
+from collections import Counter
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from pip_shell.files.pictures import read_picture
+from pip_shell.operators.blobs import biggest_blob, fill_holes
+from pip_shell.operators.image import Image
+from pip_shell.session import Session
+from pip_shell.sorting.sorter import Sorter
+
+EXAMPLES = Path(__file__).parent.parent / "examples"
+FRUIT_A_TRAY = 7
+TRAY_SIDE = 760
+MOST_OVERLAP_PX = 36
+
+
+def bananas(pictures: list[Path]) -> None:
+    session = Session()
+    session.consult(EXAMPLES / "banana.pl")
+    goal = "loa(File), image_size(Width, _), Mm is 200 / Width, set_scale(Mm), banana(_)"
+    found = Counter(("banana" in str(path), bool(session.once(goal, File=str(path)))) for path in pictures)
+    print(
+        f"banana/1 holds in {found[True, True]} of {found[True, True] + found[True, False]} banana pictures"
+    )
+    print(f"and in {found[False, True]} of {found[False, True] + found[False, False]} others")
+
+
+def tray(paths: list[Path], random: np.random.Generator) -> tuple[Image, np.ndarray]:
+    """Each fruit slides out from the middle until it only just overlaps. Gives the picture and its labels."""
+    picture = np.full((TRAY_SIDE, TRAY_SIDE, 3), 255, np.uint8)
+    truth = np.zeros(picture.shape[:2], np.uint8)
+    for number, path in enumerate(paths, 1):
+        fruit = read_picture(path).pixels
+        solid = biggest_blob(fill_holes((fruit.min(axis=2) < 225) * np.uint8(255)).view(np.uint8))
+        heading = np.exp(1j * random.uniform(0, 2 * np.pi))
+        for reach in range(TRAY_SIDE // 2 - 50):
+            corner = (TRAY_SIDE // 2 - 50) * (1 + 1j) + reach * heading
+            box = np.s_[int(corner.imag) : int(corner.imag) + 100, int(corner.real) : int(corner.real) + 100]
+            if np.count_nonzero(truth[box][solid]) <= MOST_OVERLAP_PX:
+                break
+        picture[box][solid], truth[box][solid] = fruit[solid], number
+    return Image.of(cv2.imdecode(cv2.imencode(".jpg", picture)[1], cv2.IMREAD_COLOR)), truth
+
+
+def trays(pictures: list[Path]) -> None:
+    sorter, random = Sorter(EXAMPLES / "fruit.pl", None, "touching_objects", []), np.random.default_rng(0)
+    pictures = list(random.permutation(pictures))
+    named: dict[str, Counter[str]] = {}
+    rows = 0
+    for start in range(0, len(pictures), FRUIT_A_TRAY):
+        paths = pictures[start : start + FRUIT_A_TRAY]
+        picture, truth = tray(paths, random)
+        items = sorter.sort(picture)
+        rows += len(items)
+        for number, path in enumerate(paths, 1):
+            true_box = cv2.boundingRect((truth == number).view(np.uint8))
+            matches = [item.name for item in items if box_overlap(item.box_px, true_box) > 0.7]
+            named.setdefault(path.parent.name, Counter())[matches[0] if matches else "NOT SEPARATED"] += 1
+    print(f"{len(pictures)} touching fruit gave {rows} rows")
+    for kind, names in sorted(named.items()):
+        print(f"{kind:14}", ", ".join(f"{count} {name}" for name, count in names.most_common()))
+
+
+def box_overlap(box: list[int], true_box: tuple[int, ...]) -> float:
+    (x0, y0, x1, y1), (x, y, width, height) = box, true_box
+    shared = max(0, min(x1, x + width) - max(x0, x)) * max(0, min(y1, y + height) - max(y0, y))
+    return shared / ((x1 - x0) * (y1 - y0) + width * height - shared)
+
+
+if __name__ == "__main__":
+    turning = sorted(Path(sys.argv[1]).glob("turning/*/*.jpg"))
+    bananas(turning + sorted(Path(sys.argv[1]).glob("catalogue/*.jpg")))
+    trays(turning[1::2])
