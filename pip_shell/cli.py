@@ -1,6 +1,7 @@
 """The `pipsh` command: finds the subcommand, and turns errors into messages and an exit status."""
 
 import importlib
+import io
 import os
 import pkgutil
 import signal
@@ -53,6 +54,8 @@ def _global_options(
 
 def main(arguments: list[str] | None = None) -> None:
     arguments = sys.argv[1:] if arguments is None else arguments
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # records are UTF-8 in any locale
     names = command_names()
     first = arguments[0] if arguments else None
     if first not in GLOBAL_OPTIONS and "_PIPSH_COMPLETE" not in os.environ:

@@ -78,7 +78,7 @@ def _why_not_better(graded: Graded) -> str:
 
     violations = graded.verdict.violations
     first, *others = [violation for violation in violations if violation.grade == violations[-1].grade]
-    return f"{first.grade} {brief(first)}" + (f" (and {len(others)} more)" if others else "")
+    return f"{first.grade} {first.ref}: {brief(first)}" + (f" (and {len(others)} more)" if others else "")
 
 
 def _csv_rows(outcome: Outcome) -> list[list[object]]:

@@ -1,0 +1,186 @@
+"""Time grading beside its yardsticks, on the same cores, and print the ratios.
+
+    python benchmarks/line_speed.py [--yolo YOLO11N.onnx] [--boards 100000] [PART...]
+
+The parts are boards, frames, stored, start, workers and memory. Real pictures are read from
+../shared/data, or from PIPSH_DATA. Each pair is run in turn several times, and the best of each is kept.
+"""
+
+import argparse
+import json
+import os
+import random
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", OPENCV_FOR_THREADS_NUM="1")
+
+import cv2
+import numpy as np
+import onnxruntime
+import pexpect
+
+from pip_shell.batch.grading import GradingTask
+from pip_shell.grading.ruleset import RuleSet
+from pip_shell.inputs.entries import entries
+from pip_shell.output.formats import Format
+from pip_shell.records.camera import Camera
+
+DATA = Path(os.environ.get("PIPSH_DATA", Path(__file__).parent.parent.parent / "shared" / "data")) / "boards"
+PIPSH = str(Path(sys.executable).with_name("pipsh"))
+FULL = ["--frames", "--pixel-mm", "0.06x0.15", "--along", "y", "--format", "jsonl"]
+TYPES = ["sound_knot"] * 12 + ["encased_knot"] * 4 + ["resin_pocket"] * 2 + ["pith", "hole", "check"]
+PEAK_MEMORY = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, check=True)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss // 1024)
+"""
+
+
+def best_of(rounds: int, *works: Callable[[], object]) -> list[float]:
+    def seconds(work: Callable[[], object]) -> float:
+        start = time.perf_counter()
+        work()
+        return time.perf_counter() - start
+
+    return np.min([[seconds(work) for work in works] for _ in range(rounds)], axis=0).tolist()
+
+
+def command(*arguments: object) -> Callable[[], object]:
+    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    return lambda: subprocess.run(list(map(str, arguments)), check=True, **quiet)
+
+
+def started_task(pixel_mm: tuple[float, float], folders: list[Path], frames: bool) -> Callable[[], object]:
+    task = GradingTask(RuleSet.load("as1489"), Camera(pixel_mm=pixel_mm, along="y"), Format.JSONL)
+    return lambda: task.run(list(entries(folders, frames)))
+
+
+def stored_boards(path: Path, boards: int, features: int = 25) -> Path:
+    rng = random.Random(1)
+
+    def feature() -> dict[str, object]:
+        sizes = {"along_mm": (0, 4800), "across_mm": (0, 146), "length_mm": (3, 40), "width_mm": (2, 30)}
+        return {"type": rng.choice(TYPES)} | {
+            name: round(rng.uniform(*span), 1) for name, span in sizes.items()
+        }
+
+    with path.open("w") as file:
+        for number in range(boards):
+            board = {"board": f"b{number}", "length_mm": 4800, "width_mm": 146, "thickness_mm": 19}
+            print(json.dumps(board | {"features": [feature() for _ in range(features)]}), file=file)
+    return path
+
+
+def full_boards() -> list[Path]:
+    return sorted(path for path in (DATA / "full").iterdir() if path.is_dir())
+
+
+def boards(_options: argparse.Namespace, _scratch: Path) -> None:
+    for folder in full_boards():
+        files = sorted(folder.glob("*.jpg"))
+
+        def decode(files: list[Path] = files) -> None:
+            for file in files:
+                cv2.imread(str(file))
+
+        ours, theirs = (
+            1000 * s / len(files) for s in best_of(7, started_task((0.06, 0.15), [folder], True), decode)
+        )
+        print(
+            f"board {folder.name}: {ours:.1f} ms a frame, cv2.imread {theirs:.1f}: {ours / theirs:.2f} times its time"
+        )
+        print(f"  {1024 * 0.15 / ours:.1f} m/s on one core")
+
+
+def frames(options: argparse.Namespace, _scratch: Path) -> None:
+    folder = DATA / "dev" / "images"
+    count = len(list(folder.iterdir()))
+    works = [started_task((0.275, 0.686), [folder], False)]
+    if options.yolo:
+        settings = onnxruntime.SessionOptions()
+        settings.intra_op_num_threads = settings.inter_op_num_threads = 1
+        yolo = onnxruntime.InferenceSession(options.yolo, settings)
+        feed = {yolo.get_inputs()[0].name: np.random.default_rng(0).random((1, 3, 256, 640), np.float32)}
+        works.append(lambda: [yolo.run(None, feed) and None for _ in range(count // 4)])
+    ours, *theirs = (1000 * seconds / count for seconds in best_of(3, *works))
+    beside = f", YOLO11n {4 * theirs[0]:.1f}: {4 * theirs[0] / ours:.2f} times as fast" if theirs else ""
+    print(f"dev frames: {ours:.2f} ms a frame{beside}")
+
+
+def stored(options: argparse.Namespace, scratch: Path) -> None:
+    path = stored_boards(scratch / "stored.jsonl", options.boards)
+
+    def round_trip() -> None:
+        with path.open() as file:
+            for line in file:
+                json.dumps(json.loads(line))
+
+    ours, theirs = best_of(1, command(PIPSH, "grade", path, "--format", "jsonl", "--workers", 1), round_trip)
+    print(
+        f"{options.boards:,} stored boards: {ours:.1f} s, json {theirs:.1f} s: {ours / theirs:.1f} times its time"
+    )
+
+
+def start(_options: argparse.Namespace, scratch: Path) -> None:
+    def prompt() -> None:
+        environment = os.environ | {"HOME": str(scratch), "TERM": "xterm", "PROMPT_TOOLKIT_NO_CPR": "1"}
+        shell = pexpect.spawn(PIPSH, env=environment)
+        shell.expect_exact("?-")
+        opened.append(shell)
+
+    opened: list[pexpect.spawn] = []
+    imports = command(sys.executable, "-c", "import numpy, cv2, pyswip")
+    one = command(PIPSH, "grade", stored_boards(scratch / "one.jsonl", 1))
+    base, *ours = best_of(7, imports, prompt, one)
+    for shell in opened:
+        shell.close()
+    for name, seconds in zip(("to the prompt", "one feature list"), ours, strict=True):
+        print(f"{name}: {seconds:.2f} s, the imports {base:.2f} s: {seconds / base:.1f} times their time")
+
+
+def workers(options: argparse.Namespace, scratch: Path) -> None:
+    jobs = {
+        "60 whole boards": [*full_boards() * 30, *FULL],
+        "stored boards": [stored_boards(scratch / "stored.jsonl", options.boards), "--format", "jsonl"],
+    }
+    for name, arguments in jobs.items():
+        one, two = best_of(1, *(command(PIPSH, "grade", *arguments, "--workers", n) for n in (1, 2)))
+        print(f"{name}: one worker {one:.1f} s, two {two:.1f} s: {one / two:.2f} times as fast")
+
+
+def memory(options: argparse.Namespace, scratch: Path) -> None:
+    def peak(*arguments: object) -> str:
+        measure = [sys.executable, "-c", PEAK_MEMORY, PIPSH, "grade", *map(str, arguments), "--workers", "1"]
+        return subprocess.run(measure, capture_output=True, text=True, check=True).stdout.strip() + " MB"
+
+    middle = sorted(full_boards()[0].glob("*.jpg"))[1:-1]
+    (scratch / "long").mkdir()
+    for number in range(40):
+        (scratch / "long" / f"{number}.jpg").symlink_to(middle[number % len(middle)].absolute())
+    print(f"largest process, a 6.1 m board in frames: {peak(scratch / 'long', *FULL)}")
+    for count in (options.boards // 10, options.boards):
+        path = stored_boards(scratch / "stored.jsonl", count)
+        print(f"largest process, {count:,} stored boards: {peak(path, '--format', 'jsonl')}")
+
+
+def main() -> None:
+    parts = {part.__name__: part for part in (boards, frames, stored, start, workers, memory)}
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("parts", nargs="*", default=list(parts))
+    parser.add_argument("--yolo", help="YOLO11n exported to ONNX at 256 x 640; untrained weights will do")
+    parser.add_argument("--boards", type=int, default=100_000)
+    options = parser.parse_args()
+    for name in options.parts:
+        with tempfile.TemporaryDirectory() as scratch:
+            parts[name](options, Path(scratch))
+
+
+if __name__ == "__main__":
+    main()
