@@ -55,8 +55,19 @@ united(A, B, Both) :-
     findall(Name=Value, combined(Name, A, B, Covering, Value), Changes),
     Both = Covering.put(Changes).
 
+combined(true_breadth, A, B, _, Value) :-
+    is_crack(A),
+    \+ is_crack(B),
+    known_or(true_breadth, A, 0, Own),
+    (   _{opening: Other, line_breadth: Edges} :< B,
+        Edges < 2 * A.get(line_breadth)
+    ->  Value is max(Own, Other)
+    ;   Value = Own
+    ),
+    Value > 0.
 combined(Name, A, B, _, Value) :-
     extreme(Name, Function),
+    \+ ( Name == true_breadth, is_crack(A), \+ is_crack(B) ),
     findall(Own, ( member(Part, [A, B]), get_dict(Name, Part, Own), number(Own) ), [First|Others]),
     last([First|Others], Second),
     Expression =.. [Function, First, Second],
@@ -69,6 +80,11 @@ combined(Name, A, _, Both, Value) :-
 combined(elongation, A, _, Both, Value) :-
     _{major: Major, minor: Minor} :< A,
     Value is (Major + Both.length - A.length) / Minor.
+
+%   A crack is widened by another kind of piece only if that is as thin, and by its opening alone.
+
+is_crack(Candidate) :-
+    Candidate.get(type) == check.
 
 extreme(edge_distance, min).
 extreme(end_distance,  min).

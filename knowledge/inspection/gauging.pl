@@ -86,6 +86,7 @@ is_line(open, Knot, Readings) :-
 size(true_width).
 size(true_length).
 size(true_breadth).
+size(opening).
 size(check).
 size(encasement).
 size(void_size).
@@ -104,12 +105,14 @@ believed(true_length, _, _, Read, Length) :-
 believed(true_length, _, band, Read, Length) :-
     clear_band(Read),
     Length = Read.line_length.
-believed(true_breadth, _, crack, Read, Breadth) :-
-    _{line_breadth: Edges, line_gap: Gap, line_depth: Depth} :< Read,
-    crack_breadth(Edges, Gap, Depth, Breadth).
+believed(true_breadth, Type, crack, Read, Breadth) :-
+    believed(opening, Type, crack, Read, Breadth).
 believed(true_breadth, _, band, Read, Breadth) :-
     clear_band(Read),
     Breadth = Read.line_breadth.
+believed(opening, _, _, Read, Breadth) :-
+    _{line_breadth: Edges, line_gap: Gap, line_depth: Depth} :< Read,
+    crack_breadth(Edges, Gap, Depth, Breadth).
 believed(check, Type, knot, Read, Breadth) :-
     _{check_breadth: Edges, check_gap: Gap, check_depth: Depth} :< Read,
     is_cracked(Type, Read),
@@ -119,7 +122,8 @@ believed(encasement, encased_knot, knot, Read, Share) :-
     (   Share > 0.5
     ->  true
     ;   clear_edge(Read),
-        once(( Share =< 0.1 ; Read.outline_scatter < 0.22 ))
+        Read.outline_rise > 0.25,
+        once(( Share =< 0.15 ; Read.outline_scatter < 0.22 ))
     ).
 believed(encasement, Type, knot, Read, Share) :-
     Type \== encased_knot,

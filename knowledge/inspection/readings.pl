@@ -15,6 +15,7 @@ measures:measure(Name, Meaning) :-
 reading(true_width,   "extent across the board, from the picture's own edges").
 reading(true_length,  "extent along the board, from the picture's own edges").
 reading(true_breadth, "a crack's or pocket's own width at its widest").
+reading(opening,      "its breadth if it is taken for a crack").
 reading(check,        "the breadth of the crack in a knot").
 reading(encasement,   "the share of a knot's rim that is bark").
 reading(void_size,    "the widest gap in a knot").

@@ -79,3 +79,7 @@ merge('one unbroken line, of one breadth and tone') if
     type in [check, resin_pocket, pith], other(type) in [check, resin_pocket, pith],
     gap_along < 1.5, gap_across < -0.5 * min(breadth, other(breadth)),
     abs(line_breadth - other(line_breadth)) < 0.35 * line_breadth, abs(line_floor - other(line_floor)) < 0.12.
+merge('parts of one spike knot, end to end') if
+    type in [sound_knot, encased_knot], elongation > 2.5, angle > 60, major > 25,
+    other(type) in [sound_knot, encased_knot], other(length) < 1.2 * length, abs(tone - other(tone)) < 0.15,
+    gap_along < -0.3 * other(length), gap_across < 12.

@@ -18,8 +18,8 @@ from pip_shell.operators.strip import Strip
 MARGIN_MM = 5.0
 RIM_MM = 2.2
 FLANK_MM = 2.0
-SUSTAINED_MM = 4.0
-"""A breadth counts only if it holds for this long, so that a speck or a knot's pith does not."""
+SUSTAINED_MM = (4.0, 15.0)
+"""A breadth counts only if it holds for a length in this range, so that a speck or a knot's pith does not."""
 BLUR_PX = 1.5
 OPEN = 0.75
 SPREAD = 1.25
@@ -55,7 +55,7 @@ def gauge_line(
     ?- as_strip(0.5, s), threshold, mask_regions(s, r), ignore(gauge_line(s, r, 1, 0.12, 0.1, Readings)).
     """
     patch = Patch.of(strip, regions, number, MARGIN_MM, finest_mm)
-    return _readings(patch.tones, patch.mask, patch.scale, black)
+    return _readings(patch.tones, patch.mask, patch.scale, black, lasting=1 / 6)
 
 
 @operator(family="timber")
@@ -85,7 +85,7 @@ def gauge_check(
         outlines, key=lambda outline: math.hypot(*np.multiply(cv2.boundingRect(outline)[2:], patch.scale))
     )
     line = cv2.drawContours(np.zeros_like(dark), [longest], 0, (1,), cv2.FILLED)
-    if not (read := _readings(1 - darkness, line, patch.scale, 0.0)):
+    if not (read := _readings(1 - darkness, line, patch.scale, 0.0, lasting=1 / 2)):
         return None
     length = math.hypot(*np.multiply(cv2.boundingRect(longest)[2:], patch.scale))
     return rounded(
@@ -100,7 +100,8 @@ def _square(side_mm: float, scale: Scale) -> Array:
     return np.ones([max(3, int(side_mm / step) | 1) for step in scale[::-1]], np.uint8)
 
 
-def _readings(tones: Array, mask: Array, scale: Scale, black: float) -> Readings | None:
+def _readings(tones: Array, mask: Array, scale: Scale, black: float, lasting: float) -> Readings | None:
+    """`lasting` is the share of the line's length for which a breadth must hold."""
     moments = cv2.moments(mask, binaryImage=True)
     if not moments["m00"]:
         return None
@@ -125,7 +126,7 @@ def _readings(tones: Array, mask: Array, scale: Scale, black: float) -> Readings
     seen = _seen(profiles.depth > FADED * usual, mask[rows].max(axis=1) > 0)
     left, right, ground, depth, loss = (values[seen] for values in profiles)
     square = scale.x * math.cos(math.atan2(2 * xy, yy - xx) / 2)
-    span = max(1, round(SUSTAINED_MM / scale.y))
+    span = max(1, round(min(max(lasting * len(seen) * scale.y, SUSTAINED_MM[0]), SUSTAINED_MM[1]) / scale.y))
     deep = depth >= depth.max() / 2.5
     breadth, span_to_black = right - left, np.maximum(ground - black, 0.1)
     # A slit that widens grows darker. Where the profile only spreads, a growth ring or a knot lies beside it.

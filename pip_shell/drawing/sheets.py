@@ -167,7 +167,7 @@ def _measures(blob: Feature | Blemish) -> str:
 
 def _notes(board: Board, face: Ground | None) -> Iterator[str]:
     yield from board.flags
-    if board.source and Photo.of(board) is None and isinstance(face, Diagram):
+    if board.source and board.source.files and isinstance(face, Diagram) and Photo.of(board) is None:
         yield "Drawn from the record: its pictures are no longer where they were inspected."
     yield "Sizes are width, or width x length, and the ruler runs from the leading end; all in mm."
 
