@@ -58,7 +58,7 @@ class Prices(Struct, kw_only=True, frozen=True, forbid_unknown_fields=True):
         return longest if longest + _ROUNDING_MM >= self.min_length_mm else 0
 
     def lengths_within(self, length_mm: float) -> list[float]:
-        """The saleable lengths up to this one, shortest first. Where any length sells, they step by the grid."""
+        """The saleable lengths up to this one, shortest first; by the grid, if any length sells."""
         longest = self.longest_within(length_mm) + _ROUNDING_MM
         if self.lengths_mm:
             return sorted({fixed for fixed in self.lengths_mm if self.min_length_mm <= fixed <= longest})

@@ -1,6 +1,6 @@
 """The fewest boards to pull from a parcel so that it keeps to its shares.
 
-Pulling a board shrinks the parcel, and with it every allowance, and one board may count towards several shares.
+Pulling a board shrinks the parcel, and so every allowance; and a board may count towards several shares.
 Boards that count towards the same shares are alike, so the problem is small however large the parcel.
 """
 
@@ -50,8 +50,8 @@ def _shares(counts: Counts) -> list[Share]:
 def _at_most(counts: Counts, size: int) -> dict[Kind, int]:
     """No fewer boards than fit the allowances of a parcel of `size`.
 
-    A board that counts towards one share never gives way to one that counts towards several. Each kind of those
-    is offered all the room left, as if the others took none.
+    A board that counts towards one share never gives way to one that counts towards several.
+    Each kind of those is offered all the room left, as if the others took none.
     """
     room = {share: max(share.allowed(size) - counts.get((share,), 0), 0) for share in _shares(counts)}
     return {

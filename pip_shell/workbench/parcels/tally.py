@@ -1,10 +1,10 @@
 """Yield and value by grade, beside what of them conforms to the parcel shares.
 
-Memory grows with the number of parcels, and not with the number of boards.
+Memory grows with the number of parcels and of prices, and not with the number of boards.
 """
 
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from msgspec import Struct
@@ -66,6 +66,15 @@ class _Sums(Struct):
     value: float = 0
     value_if_pulled: float = 0
 
+    def add(self, boards: int, value: float, value_if_pulled: float) -> None:
+        self.boards += boards
+        self.value += value
+        self.value_if_pulled += value_if_pulled
+
+
+_Group = tuple[str | None, str, Kind, float]
+"""Parcel, grade, shares, and what pulling one of its boards would lose, to the cent."""
+
 
 class Tally:
     """The boards of one grade with one `parcel` name, or with none, are one parcel.
@@ -78,42 +87,45 @@ class Tally:
 
     def __init__(self, grades: Sequence[str]) -> None:
         self.grades = list(grades)
-        self._parcels: dict[tuple[str | None, str], dict[Kind, _Sums]] = defaultdict(dict)
+        self._sums: dict[_Group, _Sums] = defaultdict(_Sums)
 
-    def add(self, boards: Iterable[Placing], sign: int = 1) -> None:
-        """With a `sign` of -1, take them away."""
+    def add(self, boards: Iterable[Placing], times: int = 1) -> None:
+        """With `times` of -1, take them away."""
         for parcel, grade, shares, value, value_if_pulled in boards:
-            self._add(parcel, grade, shares, _Sums(sign, sign * value, sign * value_if_pulled))
+            group = parcel, grade, shares, round(value - value_if_pulled, 2) if shares else 0
+            self._sums[group].add(times, times * value, times * value_if_pulled)
 
-    def plus(self, other: "Tally | None" = None, ignoring: Iterable[int] = ()) -> "Tally":
+    def plus(self, other: "Tally | None" = None, ignoring: Collection[int] = ()) -> "Tally":
         """A new tally of both, in which the shares of the checks `ignoring` do not bind."""
-        both, ignored = Tally(self.grades), set(ignoring)
-        for (parcel, grade), kinds in [*self._parcels.items(), *(other._parcels.items() if other else ())]:
-            for kind, sums in kinds.items():
-                both._add(parcel, grade, tuple(share for share in kind if share.check not in ignored), sums)
+        both = Tally(self.grades)
+        for (parcel, grade, kind, loss), sums in [
+            *self._sums.items(),
+            *(other._sums.items() if other else ()),
+        ]:
+            binding = tuple(share for share in kind if share.check not in ignoring)
+            both._sums[parcel, grade, binding, loss].add(sums.boards, sums.value, sums.value_if_pulled)
         return both
 
     def yields(self) -> list[Yield]:
-        """For every grade, best first. Boards that are pulled are taken to be worth the mean of their kind."""
+        """For every grade, best first. Of the boards of one kind, the cheapest are pulled."""
+        counts: dict[tuple[str | None, str], Counter[Kind]] = defaultdict(Counter)
+        groups = [(group, sums) for group, sums in self._sums.items() if sums.boards]
+        for (parcel, grade, kind, _), sums in groups:
+            counts[parcel, grade][kind] += sums.boards
+        room = {parcel: most_kept(own) for parcel, own in counts.items()}
         yields = {grade: Yield(grade) for grade in self.grades}
         last = yields[self.grades[-1]]
-        for (_, grade), kinds in self._parcels.items():
+        for (parcel, grade, kind, _), sums in sorted(groups, key=lambda group: -group[0][3]):
+            kept = min(sums.boards, room[parcel, grade][kind])
+            room[parcel, grade][kind] -= kept
             own = yields[grade]
-            for kind, kept in most_kept({k: sums.boards for k, sums in kinds.items() if sums.boards}).items():
-                sums = kinds[kind]
-                own.boards += sums.boards
-                own.value += sums.value
-                own.conforming += kept
-                own.conforming_value += sums.value * kept / sums.boards
-                last.conforming += sums.boards - kept
-                last.conforming_value += sums.value_if_pulled * (1 - kept / sums.boards)
+            own.boards += sums.boards
+            own.value += sums.value
+            own.conforming += kept
+            own.conforming_value += sums.value * kept / sums.boards
+            last.conforming += sums.boards - kept
+            last.conforming_value += sums.value_if_pulled * (1 - kept / sums.boards)
         return list(yields.values())
-
-    def _add(self, parcel: str | None, grade: str, kind: Kind, more: _Sums) -> None:
-        sums = self._parcels[parcel, grade].setdefault(kind, _Sums())
-        sums.boards += more.boards
-        sums.value += more.value
-        sums.value_if_pulled += more.value_if_pulled
 
 
 def total(yields: Sequence[Yield]) -> Yield:

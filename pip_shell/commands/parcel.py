@@ -1,0 +1,70 @@
+from pathlib import Path
+from typing import Annotated, Literal
+
+import msgspec
+import typer
+
+from pip_shell.commands._options import DEFAULT_RULES, Inputs, PictureOptions, PriceFile, Rules, Workers
+from pip_shell.errors import PipError
+
+
+def command(
+    inputs: Inputs,
+    pictures: PictureOptions,
+    rules: Rules = DEFAULT_RULES,
+    grade: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="All are sold as this grade; by default, each as its own."),
+    ] = None,
+    inspector: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="An inspector's list (.csv, .xlsx) of board and grade."),
+    ] = None,
+    tolerance: Annotated[
+        float, typer.Option(min=0, max=100, help="The percentage of boards on which graders may differ.")
+    ] = 5,
+    prices: PriceFile = None,
+    form: Annotated[
+        Literal["table", "json", "csv"], typer.Option("--format", help="As CSV, only the boards to pull.")
+    ] = "table",
+    workers: Workers = None,
+) -> None:
+    """Check parcels against the shares their grades allow, and list the fewest boards to pull.
+
+    The status is 1 if a parcel does not conform, or differs too much from the inspector's list.
+    """
+    from pip_shell.files.prices import read_prices
+    from pip_shell.grading.ruleset import RuleSet
+    from pip_shell.workbench.parcels.checking import Membership, parcels
+    from pip_shell.workbench.parcels.inspector import agreements, read_inspectors_list
+    from pip_shell.workbench.parcels.report import ParcelReport, only_listed
+    from pip_shell.workbench.surveys import Survey
+    from pip_shell.workbench.wording import show
+
+    rule_set = RuleSet.load(rules)
+    if grade:
+        rule_set.grade_number(grade)
+    price_list = read_prices(prices, rule_set.grades) if prices else None
+    listed = read_inspectors_list(inspector, rule_set.grades) if inspector else {}
+    survey = Survey(inputs, pictures.frames, workers)
+    members = list(survey.answers(Membership(rule_set, pictures.camera(), price_list, grade)))
+    unmatched = only_listed(listed, members)
+    if inspector and members and len(unmatched) == len(listed):
+        raise PipError(
+            show(f"{inspector}: it grades none of these boards, which have names like {members[0].board}")
+        )
+    report = ParcelReport(
+        rules=rule_set.name,
+        rules_hash=rule_set.hash,
+        grades=rule_set.grades,
+        parcels=parcels(members, rule_set, priced=bool(prices)),
+        agreements=agreements(members, listed, tolerance) if inspector else [],
+        only_listed=unmatched,
+        partial=sum(member.partial for member in members),
+        not_graded=survey.not_graded,
+    )
+    if form == "csv":
+        print(report.csv(), end="")
+    else:
+        print(msgspec.json.encode(report).decode() if form == "json" else show(report.text()))
+    raise typer.Exit(0 if report.passed else 1)

@@ -1,0 +1,1 @@
+"""How good the cases are: coverage, mutants, and the cases that are missing."""

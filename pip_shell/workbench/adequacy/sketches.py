@@ -1,0 +1,133 @@
+"""Simple boards, of one kind of feature, on which to try a limit."""
+
+import math
+import random
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from pip_shell.errors import PipError
+from pip_shell.grading.limits import Limit
+from pip_shell.grading.ruleset import RuleSet
+from pip_shell.records.board import Board
+from pip_shell.workbench.cases.case_file import INLINE
+from pip_shell.workbench.cases.inline import FLAGS, inline_board, phrase
+from pip_shell.workbench.cases.syntax import Line
+from pip_shell.workbench.variations import words_in
+
+Sketch = dict[str, Any]
+"""A value for some of the `KNOBS` and flags, and the features' `type` and `side`."""
+
+
+class Knob(NamedTuple):
+    least: float
+    most: float
+    decimals: int
+    words: str
+    """Those which, in a limit, make this worth varying."""
+
+
+_PLACED = "start end end_distance first last ends between"
+KNOBS = {
+    "board_length": Knob(200, 12_000, 0, f"equivalent side_area {_PLACED}"),
+    "board_width": Knob(20, 600, 1, "side_width side_area"),
+    "thickness": Knob(5, 150, 1, "board_thickness side_width"),
+    **dict.fromkeys(("bow", "spring", "cup", "twist"), Knob(0, 1000, 1, "")),
+    "grain_slope": Knob(0, 1, 3, ""),
+    "count": Knob(1, 60, 0, "total section"),
+    "every": Knob(0, 9000, 0, "per section"),
+    "along": Knob(0, 12_000, 0, _PLACED),
+    "across": Knob(0, 600, 1, "edge_distance margins"),
+    "width": Knob(0, 600, 1, "area diameter"),
+    "length": Knob(0, 12_000, 1, "area diameter"),
+    "breadth": Knob(0, 100, 1, ""),
+    "check": Knob(0, 30, 1, "knot_check"),
+    "void": Knob(0, 100, 1, ""),
+    "encasement": Knob(0, 1, 2, ""),
+}
+_OF_THE_BOARD = ("bow", "spring", "cup", "twist", "grain_slope")
+_OF_FEATURES = (
+    "width",
+    "length",
+    "every",
+    "along",
+    "across",
+    "breadth",
+    "check",
+    "void",
+    "encasement",
+    *FLAGS,
+)
+_OPAQUE = {"satisfies", "value", "decided_by", "as_for"}
+_USUAL = {"board_length": 3000, "board_width": 146, "thickness": 19, "width": 5, "count": 1, "every": 100}
+
+
+def sketch_lines(sketch: Sketch) -> list[tuple[str, str]]:
+    """The `board:` and `feature:` lines of a case."""
+    values = _USUAL | sketch
+    reach = (values["count"] - 1) * values["every"]
+    length = sketch.get("board_length") or max(
+        3000, 1000 * math.ceil((reach + values.get("length", 0)) / 1000)
+    )
+    size = f"{length:.12g} x {values['board_width']:.12g} x {values['thickness']:.12g}"
+    lines = [("board", phrase(size, {name: values.get(name) for name in _OF_THE_BOARD}))]
+    if values["type"]:
+        fields = {name: values.get(name) for name in _OF_FEATURES}
+        fields["side"] = None if values["side"] == "face" else values["side"]
+        start = f"{values['count']:g} x {values['type']}" if "count" in sketch else values["type"]
+        lines.append(("feature", phrase(start, fields if "count" in sketch else fields | {"every": None})))
+    return lines
+
+
+def sketched_board(sketch: Sketch) -> Board | None:
+    """Nothing if its features do not fit on it."""
+    own, *features = (Line(Path(), 0, key, value) for key, value in sketch_lines(sketch))
+    try:
+        board = inline_board(INLINE, None, own, features, own)
+    except PipError:
+        return None
+    width = (board.thickness_mm or 0) if sketch["side"] in ("left", "right") else board.width_mm
+    fits = all(f.width_mm <= width and f.length_mm <= board.length_mm for f in board.features)
+    return board if fits else None
+
+
+def sketches(rules: RuleSet, limit: Limit) -> Iterator[Sketch]:
+    """Endless and repeatable. What the limit speaks of is varied, about the numbers that it has."""
+    chance = random.Random(limit.text)
+    words = {word.removesuffix("_mm") for word in words_in(limit, rules)}
+    checks = [check for check in rules.checks if check.limit == limit]
+    opaque = bool(words & _OPAQUE)
+    # Outside a limit on features, `width` and `length` are the board's.
+    words |= {f"board_{word}" for word in words if not all(check.types for check in checks)}
+    knobs = [name for name, knob in KNOBS.items() if words & {name, *knob.words.split()}]
+    others = [name for name in KNOBS if name not in knobs]
+    numbers = [float(word) for word in sorted(words) if word.replace(".", "", 1).isdecimal()]
+    places = [(name, side) for check in checks for name in check.types for side in check.sides]
+    if opaque or not places:
+        places += [(name, "face") for name in [None, *(rules.types if opaque else [])]]  # type: ignore[misc]
+    while True:
+        name, side = chance.choice(places)
+        sketch: Sketch = {"type": name, "side": side}
+        if name and chance.random() < 0.4:  # so that it may keep to, or break, the grade's other limits
+            sketch["width"] = chance.choice([0.5, 15, 30])
+        for knob in knobs + chance.sample(others, chance.randint(1, 4) if opaque else 0):
+            sketch[knob] = _value(knob, numbers, chance)
+        yield sketch | {flag: chance.random() < 0.5 for flag in FLAGS if flag in words}
+
+
+def _value(name: str, numbers: list[float], chance: random.Random) -> float:
+    knob, way = KNOBS[name], chance.random()
+    if way < 0.3:
+        return 0 if name == "every" else _USUAL.get(name, knob.least)
+    value = knob.most * 0.002 ** chance.random()
+    if way < 0.6 and numbers:
+        value = chance.choice(numbers) * chance.choice([0.5, 0.9, 1, 1.2, 2])
+    elif knob.least > 1:
+        value = knob.least * (knob.most / knob.least) ** chance.random()
+    return round(min(max(float(f"{value:.2g}"), knob.least), knob.most), knob.decimals)
+
+
+def oddness(sketch: Sketch) -> tuple[bool, float]:
+    """Sorts the plainest first."""
+    unusual = sum(value != _USUAL.get(name, 0) for name, value in sketch.items())
+    return sketch["side"] != "face", unusual + sketch.get("count", 1) / 3

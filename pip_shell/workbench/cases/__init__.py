@@ -1,0 +1,1 @@
+"""Regression cases: reading, running and reporting them."""

@@ -1,0 +1,86 @@
+"""What each case's boards came to when a run was recorded, kept beside the case file."""
+
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+
+from pip_shell.errors import PipError
+from pip_shell.files.text import naming, read_text
+from pip_shell.workbench.cases.expectations import Clause, Expectation, Observation
+
+FORMAT = 1
+
+
+class Snapshot(Struct, forbid_unknown_fields=True):
+    grade: str
+    breaks: list[str]
+    types: dict[str, int]
+
+    @classmethod
+    def of(cls, seen: Observation) -> "Snapshot":
+        clauses = dict.fromkeys(str(Clause(f.check.grade, f.check.ref)) for f in seen.findings)
+        types = Counter(feature.type for feature in seen.board.features)
+        return cls(seen.verdict.grade, sorted(clauses), dict(sorted(types.items())))
+
+    def lines(self) -> list[str]:
+        types = (f"type: {count} x {name}" for name, count in self.types.items())
+        return [f"grade: {self.grade}", *(f"breaks: {clause}" for clause in self.breaks), *types]
+
+
+Snapshots = dict[str, Snapshot]
+"""By the name of the board."""
+
+
+class Baseline(Struct):
+    format: int
+    cases: dict[str, Snapshots]
+
+
+@dataclass
+class AsRecorded(Expectation):
+    boards: Snapshots
+
+    def holds(self, seen: Observation) -> bool:
+        return self.boards.get(seen.board.board) == Snapshot.of(seen)
+
+    def actual(self, seen: Observation) -> str:
+        if seen.board.board not in self.boards:
+            return "a board that is not in the baseline"
+        then, now = self.boards[seen.board.board].lines(), Snapshot.of(seen).lines()
+        gone, new = ([line for line in one if line not in other] for one, other in ((then, now), (now, then)))
+        return "; ".join([*(f"now {line}" for line in new), *(f"no longer {line}" for line in gone)])
+
+    def reasons(self, seen: Observation) -> list[str]:
+        then = self.boards.get(seen.board.board)
+        changed = set(then.breaks).symmetric_difference(Snapshot.of(seen).breaks) if then else set()
+        clauses = dict.fromkeys(Clause(check.grade, check.ref) for check in seen.rules.checks)
+        return [reason for clause in clauses if str(clause) in changed for reason in seen.reasons(clause)]
+
+
+def baseline_path(cases: Path) -> Path:
+    # Not .json, which would make it a feature list to a command given its folder.
+    return cases.with_suffix(".baseline")
+
+
+def read_baseline(cases: Path) -> dict[str, Snapshots]:
+    if not (path := baseline_path(cases)).exists():
+        return {}
+    try:
+        baseline = msgspec.json.decode(read_text(path), type=Baseline)
+    except msgspec.DecodeError as error:
+        raise PipError(f"{path}: not a baseline ({error}); remove it and record another") from error
+    if baseline.format != FORMAT:
+        raise PipError(f"{path}: format {baseline.format} needs a newer release; this one reads {FORMAT}")
+    return baseline.cases
+
+
+def write_baseline(cases: Path, recorded: dict[str, Snapshots]) -> None:
+    path = baseline_path(cases)
+    with naming(path):
+        # Removed first, as a folder from elsewhere could hold a link of this name to some other file.
+        (draft := path.with_name(f".{path.name}.new")).unlink(missing_ok=True)
+        draft.write_bytes(msgspec.json.format(msgspec.json.encode(Baseline(FORMAT, recorded))) + b"\n")
+        draft.replace(path)

@@ -1,0 +1,118 @@
+"""What each limit alone costs: the boards that nothing else keeps from a better grade."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from pip_shell.files.prices import Prices
+from pip_shell.grading.limits import Check
+from pip_shell.grading.ruleset import RuleSet
+from pip_shell.records.board import Board
+from pip_shell.workbench.changes.comparison import cause_text
+from pip_shell.workbench.changes.setups import Setup
+from pip_shell.workbench.parcels.tally import Placing, Tally, Yield, placings, total
+from pip_shell.workbench.surveys import Question, Readings
+
+
+class Blocker(NamedTuple):
+    text: str
+    is_clause: bool
+
+
+class Held(NamedTuple):
+    board: str
+    placing: Placing
+    without: dict[Blocker, Placing]
+
+
+class HeldBack(Question[Held]):
+    def __init__(self, setup: Setup, prices: Prices | None) -> None:
+        super().__init__([setup.camera])
+        self.setup, self.prices = setup, prices
+        self._causes = [cause_text(check) for check in setup.rules.checks]
+
+    def answers(self, boards: list[Readings]) -> list[Held]:
+        rules, read = self.setup.rules, self.setup.boards(boards)
+        placed = placings(rules, read, rules.grades_of(read), self.prices)
+        chances = [
+            (n, *chance) for n, board in enumerate(read) for chance in self._chances(board, placed[n].grade)
+        ]
+        better = placings(
+            rules, [read[n] for n, _, _ in chances], [grade for _, grade, _ in chances], self.prices
+        )
+        held = [Held(board.board, placing, {}) for board, placing in zip(read, placed, strict=True)]
+        for (number, _, blocker), placing in zip(chances, better, strict=True):
+            held[number].without[blocker] = placing
+        return held
+
+    def _chances(self, board: Board, given: str) -> Iterator[tuple[str, Blocker]]:
+        rules = self.setup.rules
+        broken: dict[str, list[Check]] = defaultdict(list)
+        for finding in rules.findings(board) if given != rules.grades[0] else ():
+            broken[finding.check.grade].append(finding.check)
+        for grade in rules.grades[: rules.grades.index(given)]:
+            if len(refs := {check.ref for check in broken[grade]}) == 1:
+                yield grade, Blocker(f"{grade} {refs.pop()}", is_clause=True)
+            if len(limits := {self._causes[check.id] for check in broken[grade]}) == 1:
+                yield grade, Blocker(limits.pop(), is_clause=False)
+
+
+class Cost(Struct):
+    limit: str
+    boards: int
+    value: float
+    conforming_value: float
+    examples: list[str] = []
+
+
+class Ranking(Struct, kw_only=True):
+    format: int = 1
+    rules: str
+    rules_hash: str
+    yields: list[Yield]
+    limits: list[Cost]
+    clauses: list[Cost]
+    """Limits that are always broken together cost nothing alone, and show only here."""
+    shares: list[Cost]
+    """For these, `boards` is how many fewer would be pulled."""
+
+
+def ranked(rules: RuleSet, boards: Iterable[Held], examples: int) -> Ranking:
+    tally = Tally(rules.grades)
+    changes: dict[Blocker, Tally] = defaultdict(lambda: Tally(rules.grades))
+    counts: Counter[Blocker] = Counter()
+    named: dict[Blocker, list[str]] = defaultdict(list)
+    for held in boards:
+        tally.add([held.placing])
+        for blocker, better in held.without.items():
+            changes[blocker].add([held.placing], -1)
+            changes[blocker].add([better])
+            counts[blocker] += 1
+            named[blocker] += [held.board] * (counts[blocker] <= examples)
+    now = tally.yields()
+    costs = {
+        b: Cost(b.text, counts[b], *_gains(now, tally.plus(changes[b]).yields()), named[b]) for b in changes
+    }
+    order = sorted(costs, key=lambda blocker: (-costs[blocker].value, -counts[blocker]))
+    shares = [_share_cost(check, now, tally.plus(ignoring=[check.id]).yields()) for check in rules.shares]
+    return Ranking(
+        rules=rules.name,
+        rules_hash=rules.hash,
+        yields=now,
+        limits=[costs[blocker] for blocker in order if not blocker.is_clause],
+        clauses=[costs[blocker] for blocker in order if blocker.is_clause],
+        shares=sorted(
+            (c for c in shares if c.boards), key=lambda cost: (-cost.conforming_value, -cost.boards)
+        ),
+    )
+
+
+def _gains(now: list[Yield], then: list[Yield]) -> tuple[float, float]:
+    before, after = total(now), total(then)
+    return round(after.value - before.value, 6), round(after.conforming_value - before.conforming_value, 6)
+
+
+def _share_cost(check: Check, now: list[Yield], then: list[Yield]) -> Cost:
+    return Cost(cause_text(check), now[-1].conforming - then[-1].conforming, *_gains(now, then))

@@ -1,0 +1,117 @@
+"""What `pipsh diff` prints."""
+
+import textwrap
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from pip_shell.workbench.changes.comparison import Comparison
+from pip_shell.workbench.changes.costs import Cost, Ranking
+from pip_shell.workbench.changes.sweeps import Sweep
+from pip_shell.workbench.parcels.tally import Yield, total
+from pip_shell.workbench.wording import cross_table, table
+
+Cell = str | int | float
+_MOST_EDITS = 20
+_PULLED = "Conforming: after boards are pulled to keep each parcel to its shares. They count as {}."
+
+
+@dataclass
+class Layout:
+    priced: bool
+    shares: bool
+    """Whether any rules bind parcels, so that what conforms may differ from the yield."""
+
+    def text(self, report: Comparison | Sweep | Ranking) -> str:
+        if isinstance(report, Comparison):
+            parts, yields = self._comparison(report), report.new.yields
+        elif isinstance(report, Sweep):
+            parts, yields = self._sweep(report), report.steps[0].yields
+        else:
+            parts, yields = self._ranking(report), report.yields
+        return "\n\n".join([*parts, *[_PULLED.format(yields[-1].grade)] * self.shares])
+
+    def _comparison(self, report: Comparison) -> Iterator[str]:
+        old, new, moved = report.old, report.new, sum(move.boards for move in report.moves)
+        boards = total(old.yields).boards
+        partial = f" ({report.partial:,} partial)" if report.partial else ""
+        yield f"{old.name} -> {new.name}: {moved:,} of {boards:,} boards{partial} change grade"
+        if edits := report.edits:
+            more = [f"and {len(edits) - _MOST_EDITS:,} more"] * (len(edits) > _MOST_EDITS)
+            yield "\n".join([*edits[:_MOST_EDITS], *more])
+        yield cross_table("old \\ new", _grades(old.yields), _grades(new.yields), report.counts)
+        yield self._yields(old.yields, new.yields)
+        if self.priced:
+            before, after = total(old.yields), total(new.yields)
+            lines = [_change("Value", before.value, after.value)]
+            lines += [
+                _change("Conforming value", before.conforming_value, after.conforming_value)
+            ] * self.shares
+            yield "\n".join(lines)
+        if report.causes:
+            rows = [[c.boards, c.alone, *self._money(c.value_change), c.limit] for c in report.causes]
+            yield table([["boards", "alone", *self._money("value"), "limit responsible"], *rows])  # type: ignore[list-item]
+        for move in report.moves:
+            change = f", value {move.value_change:+,.2f}" * self.priced
+            lines = [f"{move.old} -> {move.new}: {move.boards:,}{change}"]
+            for example in move.examples:
+                lines += [f"  {example.board}", *(f"    {finding}" for finding in example.findings)]
+            yield "\n".join(lines)
+
+    def _yields(self, old: list[Yield], new: list[Yield]) -> str:
+        before, after = ({each.grade: each for each in yields} for yields in (old, new))
+        rows: list[list[Cell]] = [
+            ["grade", "old", "new", *["old conforming", "new conforming"] * self.shares]
+        ]
+        for grade in before | after:
+            was, now = before.get(grade, Yield(grade)), after.get(grade, Yield(grade))
+            rows.append([grade, was.boards, now.boards, *[was.conforming, now.conforming] * self.shares])
+        return table(rows)
+
+    def _sweep(self, report: Sweep) -> Iterator[str]:
+        yield f"Sweeping the {report.present_value:g} in {report.limit}"
+        before, grades = total(report.old), _grades(report.steps[0].yields)
+        money = self._money("value", "change", *["conforming", "change"] * self.shares)
+        rows: list[list[Cell]] = [["at", "moved", *grades, *money]]
+        for step in report.steps:
+            after = total(step.yields)
+            conforming = [
+                after.conforming_value,
+                after.conforming_value - before.conforming_value,
+            ] * self.shares
+            counts = [f"{y.boards:,} ({y.conforming:,})" if self.shares else y.boards for y in step.yields]
+            at = f"{step.value:g}{' (now)' * (step.value == report.present_value)}"
+            rows.append(
+                [at, step.moved, *counts, *self._money(after.value, after.value - before.value, *conforming)]
+            )
+        yield table(rows) + "\nIn brackets: the boards that conform." * self.shares
+
+    def _ranking(self, report: Ranking) -> Iterator[str]:
+        whole = total(report.yields)
+        head = f"{whole.boards:,} boards under {report.rules}" + f", worth {whole.value:,.2f}" * self.priced
+        yield head + f", or {whole.conforming_value:,.2f} conforming" * (self.priced and self.shares)
+        for heading, costs in (
+            ("Kept from a better grade by one limit alone", report.limits),
+            ("Kept from a better grade by one clause alone", report.clauses),
+            ("Pulled from a parcel for one share alone", report.shares),
+        ):
+            yield f"{heading}:\n{self._costs(costs)}" if costs else f"{heading}: none"
+
+    def _costs(self, costs: Sequence[Cost]) -> str:
+        rows: list[list[Cell]] = [["boards", *self._money("value", *["conforming"] * self.shares), ""]]
+        for cost in costs:
+            money = self._money(cost.value, *[cost.conforming_value] * self.shares)
+            such_as = f"  (such as {', '.join(cost.examples)})" * bool(cost.examples)
+            rows.append([cost.boards, *money, cost.limit + such_as])
+        return textwrap.indent(table(rows), "  ")
+
+    def _money(self, *cells: Cell) -> list[Cell]:
+        return [cell if isinstance(cell, str) else float(cell) for cell in cells] if self.priced else []
+
+
+def _grades(yields: list[Yield]) -> list[str]:
+    return [each.grade for each in yields]
+
+
+def _change(name: str, before: float, after: float) -> str:
+    share = f", {(after - before) / before:+.1%}" if before else ""
+    return f"{name}: {before:,.2f} -> {after:,.2f} ({round(after - before, 2) + 0.0:+,.2f}{share})"

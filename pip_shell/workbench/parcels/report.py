@@ -1,0 +1,106 @@
+"""What `pipsh parcel` prints."""
+
+import textwrap
+from collections import defaultdict
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from pip_shell.files.tables import csv_text
+from pip_shell.workbench.parcels.checking import Member, Parcel
+from pip_shell.workbench.parcels.inspector import Agreement
+from pip_shell.workbench.wording import cross_table, some, table
+
+MOST_NAMED = 40
+
+
+class ParcelReport(Struct, kw_only=True):
+    format: int = 1
+    rules: str
+    rules_hash: str
+    grades: list[str]
+    parcels: list[Parcel]
+    agreements: list[Agreement]
+    only_listed: list[str]
+    """On the inspector's list, and not among the boards graded."""
+    partial: int
+    not_graded: list[str]
+
+    @property
+    def passed(self) -> bool:
+        checks = [parcel.conforms for parcel in self.parcels] + [each.accepted for each in self.agreements]
+        return all(checks) and not self.not_graded
+
+    def text(self) -> str:
+        parts = [
+            *map(_parcel_text, self.parcels),
+            *(_agreement_text(a, self.grades) for a in self.agreements),
+        ]
+        notes = [
+            f"{what}: {some(names, MOST_NAMED)}"
+            for what, names in (
+                ("Only on the inspector's list", self.only_listed),
+                ("Not graded, so in none of these figures", self.not_graded),
+            )
+            if names
+        ]
+        if self.partial:
+            notes.append(f"Partial, with neither end seen, so perhaps with more features: {self.partial:,}")
+        if any(len(parcel.pull) > MOST_NAMED for parcel in self.parcels):
+            notes.append("For every board to pull, use --format csv.")
+        return "\n\n".join([*parts, *notes])
+
+    def csv(self) -> str:
+        rows = [(p.parcel, p.grade, pulled.board, pulled.why) for p in self.parcels for pulled in p.pull]
+        return csv_text([("parcel", "grade", "board", "why"), *rows])
+
+
+def only_listed(listed: dict[str, str], members: list[Member]) -> list[str]:
+    graded = {member.board for member in members}
+    return [board for board in listed if board not in graded]
+
+
+def _parcel_text(parcel: Parcel) -> str:
+    name = f"Parcel {parcel.parcel}, {parcel.grade}" if parcel.parcel else parcel.grade
+    head = f"{name}: {_boards(parcel.boards)}; {'conforms' if parcel.conforms else 'DOES NOT CONFORM'}"
+    return "\n".join([head, *(textwrap.indent(line, "  ") for line in _parcel_lines(parcel))])
+
+
+def _parcel_lines(parcel: Parcel) -> Iterator[str]:
+    rows = [
+        (s.ref, s.what, f"{s.cap_percent:g}%", s.allowed, s.affected, "over" * (s.affected > s.allowed))
+        for s in parcel.shares
+        if s.affected
+    ]
+    if rows:
+        yield table([("clause", "boards with", "cap", "allowed", "affected", ""), *rows])
+    if parcel.pull:
+        yield f"Pull {_boards(len(parcel.pull))}, which leaves {parcel.boards - len(parcel.pull):,}:"
+        by_cause = defaultdict(list)
+        for pulled in parcel.pull:
+            by_cause[pulled.why].append(pulled.board)
+        yield from (f"  {why}: {some(boards, MOST_NAMED)}" for why, boards in by_cause.items())
+    if parcel.value is not None:
+        yield f"Value {parcel.value:,.2f}" + (
+            f"; what stays, {parcel.conforming_value:,.2f}" if parcel.pull else ""
+        )
+
+
+def _agreement_text(agreement: Agreement, grades: list[str]) -> str:
+    name = f"Inspector's list for parcel {agreement.parcel}" if agreement.parcel else "Inspector's list"
+    if not agreement.compared:
+        return f"{name}: none of its boards is listed"
+    differences, compared = agreement.differences, agreement.compared
+    head = f"{name}: {len(differences):,} of {compared:,} grades differ ({len(differences) / compared:.1%}); "
+    head += f"{'within' if agreement.accepted else 'OVER'} the {agreement.tolerance_percent:g}% accepted"
+    lines = [cross_table("inspector \\ ours", grades, grades, agreement.counts)]
+    if differences:
+        named = (f"{each.board} ({each.ours}, not {each.inspectors})" for each in differences)
+        lines.append(f"We differ on {some(named, MOST_NAMED)}")
+    if agreement.not_listed:
+        lines.append(f"Not on the list: {some(agreement.not_listed, MOST_NAMED)}")
+    return "\n".join([head, textwrap.indent("\n".join(lines), "  ")])
+
+
+def _boards(count: int) -> str:
+    return f"{count:,} board{'s' * (count != 1)}"

@@ -1,0 +1,72 @@
+"""A rule set's limits and settings with one thing changed."""
+
+import re
+from typing import Any, NamedTuple
+
+from pip_shell.bridge.engine import Engine
+from pip_shell.bridge.terms import Text
+from pip_shell.grading.limits import Limit, Setting
+from pip_shell.grading.ruleset import RuleSet
+from pip_shell.workbench.wording import limit_text, place
+
+Stated = Limit | Setting
+
+
+class Variation(NamedTuple):
+    of: Stated
+    text: str | None
+    """`None` drops a limit."""
+
+    def applied(self, rules: RuleSet) -> RuleSet:
+        if isinstance(self.of, Limit):
+            return rules.varied({self.of.number: self.text})
+        return rules.varied(settings={self.of.name: self.text or self.of.text})
+
+
+class Figure(NamedTuple):
+    """One of the numbers in a limit or a setting."""
+
+    of: Stated
+    place: int
+    value: float
+    is_bound: bool
+
+    def set_to(self, value: float) -> Variation:
+        return Variation(self.of, _ask("with_figure", self.of, self.place, value))
+
+
+def mutants(stated: Stated) -> list[Variation]:
+    return [Variation(stated, text) for text in _ask("mutants", stated)]
+
+
+def figures(stated: Stated) -> list[Figure]:
+    return [
+        Figure(stated, n, value, role == "bound") for n, (value, role) in enumerate(_ask("figures", stated))
+    ]
+
+
+def words_in(stated: Stated, rules: RuleSet) -> set[str]:
+    """Its names and numbers, and those of the settings behind it."""
+    words: set[str] = set()
+    texts = [stated.text]
+    while texts:
+        new = set(re.findall(r"[\w.]+", texts.pop())) - words
+        words |= new
+        texts += [rules.settings[name].text for name in new & rules.settings.keys()]
+    return words
+
+
+def title(stated: Stated) -> str:
+    return f"{stated.grade} {stated.ref}" if isinstance(stated, Limit) else f"setting {stated.name}"
+
+
+def stated_text(stated: Stated) -> str:
+    if isinstance(stated, Limit):
+        return limit_text(stated)
+    return f"{place(stated.file, stated.line)}  {title(stated)}  {stated.text}"
+
+
+def _ask(predicate: str, stated: Stated, *inputs: Any) -> Any:
+    engine = Engine.shared()
+    engine.require("workbench/mutations")
+    return engine.value("mutations", predicate, Text(stated.text), *inputs)
