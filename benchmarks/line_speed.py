@@ -121,9 +121,7 @@ def stored(options: argparse.Namespace, scratch: Path) -> None:
                 json.dumps(json.loads(line))
 
     ours, theirs = best_of(1, command(PIPSH, "grade", path, "--format", "jsonl", "--workers", 1), round_trip)
-    print(
-        f"{options.boards:,} stored boards: {ours:.1f} s, json {theirs:.1f} s: {ours / theirs:.1f} times its time"
-    )
+    print(f"stored boards: {ours:.1f} s, json {theirs:.1f} s: {ours / theirs:.1f} times its time")
 
 
 def start(_options: argparse.Namespace, scratch: Path) -> None:
