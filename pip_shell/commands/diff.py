@@ -36,11 +36,10 @@ def command(
 
     With --sweep or --rank, one rule set will do for both OLD and NEW.
     """
-    from pip_shell.files.prices import read_prices
     from pip_shell.workbench.changes import comparison, costs, sweeps
     from pip_shell.workbench.changes.report import Layout
     from pip_shell.workbench.changes.setups import read_setup
-    from pip_shell.workbench.surveys import Survey
+    from pip_shell.workbench.surveys import Survey, prices_for
     from pip_shell.workbench.wording import show
 
     def camera(file: Path | None) -> Camera:
@@ -50,9 +49,7 @@ def command(
         raise PipError("use --sweep with --over, or --rank, or neither")
     names, inputs = _parted(arguments, one_will_do=bool(sweep or rank))
     old, new = (read_setup(name, rules, camera) for name in names)
-    price_list = read_prices(prices, old.rules.grades) if prices else None
-    if prices and new.rules.grades != old.rules.grades:
-        read_prices(prices, new.rules.grades)
+    price_list = prices_for(prices, old.rules, new.rules)
     survey = Survey(inputs, pictures.frames, workers)
     report: comparison.Comparison | sweeps.Sweep | costs.Ranking
     if rank:

@@ -33,18 +33,17 @@ def command(
 
     The status is 1 if a parcel does not conform, or differs too much from the inspector's list.
     """
-    from pip_shell.files.prices import read_prices
     from pip_shell.grading.ruleset import RuleSet
     from pip_shell.workbench.parcels.checking import Membership, parcels
     from pip_shell.workbench.parcels.inspector import agreements, read_inspectors_list
     from pip_shell.workbench.parcels.report import ParcelReport, only_listed
-    from pip_shell.workbench.surveys import Survey
+    from pip_shell.workbench.surveys import Survey, prices_for
     from pip_shell.workbench.wording import show
 
     rule_set = RuleSet.load(rules)
     if grade:
         rule_set.grade_number(grade)
-    price_list = read_prices(prices, rule_set.grades) if prices else None
+    price_list = prices_for(prices, rule_set)
     listed = read_inspectors_list(inspector, rule_set.grades) if inspector else {}
     survey = Survey(inputs, pictures.frames, workers)
     members = list(survey.answers(Membership(rule_set, pictures.camera(), price_list, grade)))

@@ -11,6 +11,8 @@ from typing import Generic, TypeVar
 from pip_shell.batch.progress import progress
 from pip_shell.batch.task import run_task
 from pip_shell.errors import BoardError
+from pip_shell.files.prices import Prices, read_prices
+from pip_shell.grading.ruleset import RuleSet
 from pip_shell.inputs.entries import Entry, Pictures, entries, sources
 from pip_shell.inputs.folders import PICTURE_SUFFIXES, files_in
 from pip_shell.inputs.reading import BoardReader, placed
@@ -62,6 +64,20 @@ class Question(Generic[Answer]):
             return board if isinstance(board, Failure) else self.answers([board])[0]
         except BoardError as error:
             return self.failed(entry, str(error))[1]
+
+
+def prices_for(path: Path | None, *rule_sets: RuleSet) -> Prices | None:
+    """Says which grades have no price, as a sum that leaves them out looks like any other."""
+    if path is None:
+        return None
+    for grades in dict.fromkeys(tuple(rules.grades) for rules in rule_sets):
+        prices = read_prices(path, grades)
+        if unpriced := [grade for grade in grades if grade not in prices.grades]:
+            print(
+                printable(f"pipsh: {path} has no price for {', '.join(unpriced)}: valued at 0"),
+                file=sys.stderr,
+            )
+    return prices
 
 
 @dataclass

@@ -47,15 +47,20 @@ def table(rows: Sequence[Sequence[str | int | float]]) -> str:
     texts = [[_cell(cell) for cell in row] for row in rows]
     widths = [max(map(len, column)) for column in zip(*texts, strict=True)]
     pads = [str.ljust if _is_text(column) else str.rjust for column in zip(*rows, strict=True)]
-    lines = ("  ".join(pad(*cell) for pad, *cell in zip(pads, row, widths, strict=True)) for row in texts)
+    lines = (
+        "  ".join(pad(text, width) for pad, text, width in zip(pads, row, widths, strict=True))
+        for row in texts
+    )
     return "\n".join(line.rstrip() for line in lines)
 
 
 def cross_table(
     corner: str, rows: list[str], columns: list[str], counts: Mapping[str, Mapping[str, int]]
 ) -> str:
-    body = [[row, *(counts.get(row, {}).get(column, 0) for column in columns)] for row in rows]
-    return table([[corner, *columns], *body])  # type: ignore[list-item]
+    body: list[list[str | int]] = [
+        [row, *(counts.get(row, {}).get(column, 0) for column in columns)] for row in rows
+    ]
+    return table([[corner, *columns], *body])
 
 
 def show(text: str) -> str:

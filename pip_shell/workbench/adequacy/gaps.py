@@ -51,11 +51,8 @@ class Suite:
 
     def mutants(self) -> list[Variation]:
         own = [setting for setting in self.rules.settings.values() if setting.file == str(self.rules.path)]
-        return [
-            mutant
-            for stated in [*filter(self.limits_behind, own), *self.limits]
-            for mutant in mutants(stated)
-        ]
+        stated: list[Stated] = [*filter(self.limits_behind, own), *self.limits]
+        return [mutant for each in stated for mutant in mutants(each)]
 
     def noticed(self, variations: Sequence[Variation], workers: int = 1) -> list[bool | None]:
         workers = min(workers, len(variations) // _MUTANTS_A_WORKER)

@@ -64,7 +64,7 @@ _USUAL = {"board_length": 3000, "board_width": 146, "thickness": 19, "width": 5,
 
 def sketch_lines(sketch: Sketch) -> list[tuple[str, str]]:
     """The `board:` and `feature:` lines of a case."""
-    values = _USUAL | sketch
+    values: Sketch = _USUAL | sketch
     reach = (values["count"] - 1) * values["every"]
     length = sketch.get("board_length") or max(
         3000, 1000 * math.ceil((reach + values.get("length", 0)) / 1000)
@@ -104,7 +104,7 @@ def sketches(rules: RuleSet, limit: Limit) -> Iterator[Sketch]:
     numbers = [float(word) for word in sorted(words) if word.replace(".", "", 1).isdecimal()]
     places = [(name, side) for check in checks for name in check.types for side in check.sides]
     if opaque or not places:
-        places += [(name, "face") for name in [None, *(rules.types if opaque else [])]]  # type: ignore[misc]
+        places += [(name, "face") for name in ["", *(rules.types if opaque else [])]]
     while True:
         name, side = chance.choice(places)
         sketch: Sketch = {"type": name, "side": side}

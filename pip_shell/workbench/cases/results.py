@@ -32,8 +32,13 @@ class Result(NamedTuple):
 
 def summary(results: Sequence[Result]) -> str:
     counts = Counter(result.status for result in results)
-    words = {"passed": "passed", "failed": "failed", "error": "could not be run", "skipped": "skipped"}
-    return ", ".join(f"{counts[status]:,} {word}" for status, word in words.items() if status in counts)  # type: ignore[index]
+    words: dict[Status, str] = {
+        "passed": "passed",
+        "failed": "failed",
+        "error": "could not be run",
+        "skipped": "skipped",
+    }
+    return ", ".join(f"{counts[status]:,} {word}" for status, word in words.items() if status in counts)
 
 
 def junit_xml(results: Sequence[Result]) -> bytes:

@@ -49,10 +49,10 @@ class Block:
         return [line for line in self.lines if line.key in keys]
 
     def one(self, *keys: str) -> Line | None:
-        first, *others = self.all(*keys) or [None]
-        if first and others:
-            raise others[0].error(f"line {first.number} says this already")  # type: ignore[union-attr]
-        return first
+        lines = self.all(*keys)
+        if len(lines) > 1:
+            raise lines[1].error(f"line {lines[0].number} says this already")
+        return lines[0] if lines else None
 
 
 def read_blocks(path: Path) -> list[Block]:

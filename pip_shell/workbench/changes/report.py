@@ -49,7 +49,7 @@ class Layout:
             yield "\n".join(lines)
         if report.causes:
             rows = [[c.boards, c.alone, *self._money(c.value_change), c.limit] for c in report.causes]
-            yield table([["boards", "alone", *self._money("value"), "limit responsible"], *rows])  # type: ignore[list-item]
+            yield table([["boards", "alone", *self._money("value"), "limit responsible"], *rows])
         for move in report.moves:
             change = f", value {move.value_change:+,.2f}" * self.priced
             lines = [f"{move.old} -> {move.new}: {move.boards:,}{change}"]
