@@ -53,7 +53,7 @@ type(sound_knot, 'evidence of a knot, and no sign that it is dead') if
 correct(check, unknown, 'the dark line in the knot is too slight for a crack') if
     known(check), \+ known(crack_within), evidence(cracked_knot) < 0.56,
     ( evidence(cracked_knot) < 0.34 ; check_depth < 0.3 ; check_length < 5 ),
-    \+ ( check_depth > 0.7, check_length > 8, evidence(encased_knot) < 0.3 ).
+    \+ ( check_depth > 0.7, check_length > 8, rim_share < 0.3 ).
 
 % ---- Cracks, resin and pith
 

@@ -40,7 +40,7 @@ shape(pith,                band).
 
 gauge(Type, Candidate, Gauged) :-
     (   shape(Type, Shape)
-    ->  foldl(with_readings(Shape), [outline, check, line], Candidate, Read),
+    ->  foldl(with_readings(Shape), [outline, whole, check, line], Candidate, Read),
         findall(Size=Value, ( size(Size), once(believed(Size, Type, Shape, Read, Value)) ), Sizes),
         Gauged = Read.put(Sizes)
     ;   Gauged = Candidate
@@ -57,8 +57,19 @@ readings(outline, Shape, Candidate, Pixel, Readings) :-
     memberchk(Shape, [knot, hole]),
     setting(faint, Faint),
     abs(1 - Candidate.contrast) > Faint,
-    maplist(setting, [bark, void], [Bark, Void]),
-    ip(gauge_outline(strip, regions, Candidate.region, Pixel, Bark, Void, Readings)).
+    outline(regions, Candidate.region, Pixel, Readings).
+readings(whole, knot, Candidate, Pixel, Readings) :-
+    % An edge that is crisp but for a gap may be of part of a knot. A larger blob with no gap is the whole.
+    Candidate.get(middle_rise) > 0.24,
+    Candidate.least_rise < 0.07,
+    Candidate.major > 9,
+    ip(grown_region(strip, regions, Candidate.region, 50, grown)),
+    ip(measure_regions(strip, grown, [Whole])),
+    Whole.width > Candidate.width + 1,
+    Whole.solidity > 0.9,
+    outline(grown, 1, Pixel, Outline),
+    clear_edge(Outline),
+    Readings = Whole.put(Outline).put(region, Candidate.region).
 readings(check, knot, Candidate, Pixel, Readings) :-
     Candidate.minor >= 7,
     widest_check(Candidate, Kind, Widest),
@@ -70,6 +81,10 @@ readings(line, Shape, Candidate, Pixel, Readings) :-
     setting(black, Black),
     ip(gauge_line(strip, regions, Candidate.region, Pixel, Black, Readings)).
 
+outline(Slot, Number, Pixel, Readings) :-
+    maplist(setting, [bark, void], [Bark, Void]),
+    ip(gauge_outline(strip, Slot, Number, Pixel, Bark, Void, Readings)).
+
 %   A check over a millimetre wide is black, and long. Anything else that is broader than a hairline is
 %   the knot's own dark heart.
 
@@ -77,7 +92,7 @@ widest_check(Knot, open, Widest) :-
     Knot.get(void_width) >= 0.7,
     Widest is min(Knot.void_width + 2.5, 10).
 widest_check(Knot, hairline, 2.0) :-
-    Knot.get(cracked_knot, 1) >= 0.2.
+    Knot.get(cracked_knot, 1) >= 0.3.
 
 is_line(hairline, _, _).
 is_line(open, Knot, Readings) :-

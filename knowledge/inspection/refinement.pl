@@ -73,12 +73,15 @@ absorb('a darker part of the stain') if
     inside > 0.5,
     other(blueness) / other(redness) > 1.15.
 
-% A detector may change its mind along one line.
+% A detector may change its mind along one long feature.
 
 merge('one unbroken line, of one breadth and tone') if
     type in [check, resin_pocket, pith], other(type) in [check, resin_pocket, pith],
     gap_along < 1.5, gap_across < -0.5 * min(breadth, other(breadth)),
     abs(line_breadth - other(line_breadth)) < 0.35 * line_breadth, abs(line_floor - other(line_floor)) < 0.12.
+merge('the tip of a line') if
+    type in [check, pith], other(type) in [check, resin_pocket, pith], other(length) < 0.2 * length,
+    gap_along < 1.5, gap_across < -0.5 * other(breadth), other(line_breadth) < 1.1 * line_breadth.
 merge('parts of one spike knot, end to end') if
     type in [sound_knot, encased_knot], elongation > 2.5, angle > 60, major > 25,
     other(type) in [sound_knot, encased_knot], other(length) < 1.2 * length, abs(tone - other(tone)) < 0.15,

@@ -69,6 +69,7 @@ def gauge_outline(
 
     `outline_width` and `outline_length` are its extents across and along. `outline_rise` is the step in
     tone that two thirds of the edge reach, and `outline_scatter` how far a point strays from its neighbours.
+    `least_rise` and `middle_rise` are the least and the median step.
     `rim_share` is the share of the edge with a tone under `Bark` just inside it; `ring_share` is the share
     where that is also a line, darker than the wood within. `void_width` is the widest circle
     darker than `Void`.
@@ -80,10 +81,13 @@ def gauge_outline(
         return None
     across, along, beyond = edge.points.real, edge.points.imag, edge.beyond_oval
     rim, body = edge.rim[edge.is_free], edge.body[edge.is_free]
+    rises = np.sort(edge.rise[edge.is_free])
     return rounded(
         outline_width=across.max() - across.min(),
         outline_length=along.max() - along.min(),
-        outline_rise=quantile(edge.rise[edge.is_free], 1 / 3),
+        outline_rise=rises[len(rises) // 3],
+        least_rise=rises[0],
+        middle_rise=rises[len(rises) // 2],
         outline_scatter=np.abs((beyond[:-2] + beyond[2:]) / 2 - beyond[1:-1]).sum() / (len(beyond) - 2),
         rim_share=np.count_nonzero(rim < bark) / len(rim),
         ring_share=np.count_nonzero(rim < np.minimum(bark, RING_RATIO * body)) / len(rim),

@@ -7,7 +7,7 @@ import numpy as np
 
 from pip_shell.operators._support import Array
 from pip_shell.operators.board_finding import level_of
-from pip_shell.operators.candidates import Regions
+from pip_shell.operators.candidates import Region, Regions
 from pip_shell.operators.image import Scale
 from pip_shell.operators.strip import Strip
 
@@ -26,9 +26,7 @@ class Patch:
 
     @classmethod
     def of(cls, strip: Strip, regions: Regions, number: int, margin_mm: float, finest_mm: float) -> "Patch":
-        if number > len(regions):
-            raise ValueError(f"there are {len(regions)} regions, so none numbered {number}")
-        box, mask = regions[number - 1].window(strip, margin_mm)
+        box, mask = numbered(regions, number).window(strip, margin_mm)
         window = np.s_[box[1] : box[3], box[0] : box[2]]
         pixels, off_board, scale = strip.picture.pixels[window], ~strip.on_board[window], strip.scale
         if strip.input_scale and not 0.8 < strip.input_scale.x / scale.x < 1.25:
@@ -38,13 +36,22 @@ class Patch:
                 cv2.resize(part, pixels.shape[1::-1], interpolation=cv2.INTER_NEAREST_EXACT)
                 for part in (mask, off_board)
             )
-        grey = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY) if pixels.ndim == 3 else pixels
-        tones = grey * np.float32(1 / strip.wood_level)
+        tones = grey_of(pixels) * np.float32(1 / strip.wood_level)
         if strip.background and (backdrop := level_of(strip.background) / strip.wood_level) > SHEEN + 0.1:
             tones = _with_light_gaps_dark(tones, mask, backdrop)
         if cv2.hasNonZero(off_board):
             tones[off_board > 0] = 1
         return cls(tones, mask, off_board, scale)
+
+
+def numbered(regions: Regions, number: int) -> Region:
+    if number > len(regions):
+        raise ValueError(f"there are {len(regions)} regions, so none numbered {number}")
+    return regions[number - 1]
+
+
+def grey_of(pixels: Array) -> Array:
+    return cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY) if pixels.ndim == 3 else pixels
 
 
 def _with_light_gaps_dark(tones: Array, mask: Array, backdrop: float) -> Array:

@@ -11,6 +11,7 @@ from pip_shell.operators.board_finding import Backdrop
 from pip_shell.operators.candidates import mask_regions
 from pip_shell.operators.gauging.bands import bluish_patches, dark_margins
 from pip_shell.operators.gauging.grain import grain_slope
+from pip_shell.operators.gauging.growth import grown_region
 from pip_shell.operators.gauging.lines import gauge_check, gauge_line
 from pip_shell.operators.gauging.outlines import gauge_outline
 from pip_shell.operators.image import Image
@@ -107,6 +108,16 @@ def test_a_slanting_pocket_has_a_breadth_less_than_its_width():
 def test_a_check_is_told_from_the_dark_heart_of_its_knot(turn):
     layers = (oval(26, 26), 0.7), (oval(6, 6), 0.4), (slit(0.4, 18, turn), 0.1)
     assert gauge_check(*scene(*layers), 0.1, 2.0)["check_gap"] == pytest.approx(0.4, abs=0.15)
+
+
+def test_part_of_a_knot_grows_to_the_whole_but_not_along_an_endless_band():
+    knot = oval(36, 8, 15)
+    part = knot & (np.arange(SHAPE[1]) < 500)
+    strip, regions, *_ = scene((part, 0.6), (knot, 0.6))
+    [whole] = grown_region(strip, regions, 1, 50)
+    assert whole.mask.shape[1] * ACROSS_MM == pytest.approx(extents(knot)[0], abs=0.6)
+    strip, regions, *_ = scene((part, 0.6), (slit(8, 100, 90), 0.6))
+    assert grown_region(strip, regions, 1, 50) is None
 
 
 def test_a_region_that_is_not_there_is_an_error():
