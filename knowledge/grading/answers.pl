@@ -14,6 +14,7 @@ Figures go as whole millionths, as those are written several times faster than f
 :- use_module(problems).
 :- use_module(sandbox).
 :- use_module(subject).
+:- autoload(bounds, [obstacles/3, grades_by_size/3]).
 :- autoload(library(http/json), [atom_json_dict/3]).
 
 %!  answers(+Rules, +Question, +Rows:string, -Json:string) is det.
@@ -48,6 +49,10 @@ answer(grade, Rules, Subject, Grade) :-
     subject_grade(Rules, Subject, Grade).
 answer(made, Rules, Subject, Made) :-
     made_grades(Rules, Subject, Made).
+answer(by_size, Rules, Subject, Grades) :-
+    grades_by_size(Rules, Subject, Grades).
+answer(obstacles, Rules, Subject, Obstacles) :-
+    obstacles(Rules, Subject, Obstacles).
 answer(verdict, Rules, Subject, [Grade, Turned, Unknown, Broken, Nearest, Doubt]) :-
     judgement(Rules, Subject, Judgement),
     Judgement = judged(Grade, Missed, Unknown, Face-_),

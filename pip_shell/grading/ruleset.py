@@ -157,6 +157,15 @@ class RuleSet:
         """For each board, every grade whose limits it meets."""
         return [[self.grades[grade] for grade in _raised(answer)] for answer in self._ask("made", boards)]
 
+    def grades_by_size(self, boards: Sequence[Board]) -> list[list[int]]:
+        """For each board, the numbers of the grades that its size and warp do not rule out."""
+        return [_raised(answer) for answer in self._ask("by_size", boards)]
+
+    def obstacles(self, board: Board) -> list[tuple[int, Feature, Feature]]:
+        """A grade's number and two features, wherever no piece that spans both of them can make it."""
+        found = _raised(self._ask("obstacles", [board])[0])
+        return [(grade, board.features[first], board.features[last]) for grade, first, last in found]
+
     def explain(self, board: Board, grade: str | None = None) -> "Explanation":
         """Why the board missed each better grade, or how it stands against `grade`. It prints as text."""
         from pip_shell.grading.explanation import explain

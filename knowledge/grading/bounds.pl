@@ -1,0 +1,145 @@
+:- module(grading_bounds, [obstacles/3, grades_by_size/3]).
+
+/** <module> The grades that a piece of a board cannot make
+
+Planning cuts need not grade a piece that could not pay. Two kinds of check say so without grading it:
+
+| lasting | once some whole features break it, it is broken on every piece that holds them |
+| sized | it reads no feature, so it is the same for every piece of one length |
+
+A check is of a kind only if its form proves that. All others, such as zones, lower limits on totals and the
+file's own predicates, rule out nothing here.
+*/
+
+:- set_prolog_flag(optimise, true).
+
+:- use_module(library(apply)).
+:- use_module(library(lists)).
+:- use_module(library(occurs)).
+:- use_module(judge).
+
+%!  grades_by_size(+Rules, +Subject, -Grades:list) is det.
+%
+%   A board of Subject's size and warp can make no grade but these, whatever its features.
+
+grades_by_size(Rules, Subject, Grades) :-
+    partial_plans(Rules),
+    Rules:grade_numbers(All),
+    findall(Grade, ( member(Grade, All), passes(Rules, Subject, sized(Grade)) ), Grades).
+
+%!  obstacles(+Rules, +Subject, -Obstacles:list) is det.
+%
+%   Obstacles has [Grade, First, Last] where no piece makes Grade that runs from the start of the feature
+%   numbered First, or before, to the end of Last, or beyond.
+
+obstacles(Rules, subject(Board, Features, _), Obstacles) :-
+    partial_plans(Rules),
+    maplist(extent, Features, Unsorted),
+    sort(2, @=<, Unsorted, Extents),
+    Rules:grade_numbers(Grades),
+    foldl(grade_obstacles(Rules, Board, Extents), Grades, Obstacles, []).
+
+extent(Feature, extent(Start, End, Feature)) :-
+    arg(3, Feature, Along),
+    arg(5, Feature, Length),
+    Start is Along - Length / 2,
+    End is Along + Length / 2.
+
+grade_obstacles(Rules, Board, Extents, Grade, Obstacles, Rest) :-
+    Trial = trial(Rules, Board, Grade),
+    (   window_passes(Trial, Extents)
+    ->  Obstacles = Rest
+    ;   phrase(slide(Extents, [], Trial), Obstacles, Rest)
+    ).
+
+% A window takes in each feature in turn, and gives up its first ones until it passes again.
+slide([], _, _) --> [].
+slide([Extent|Extents], Window0, Trial) -->
+    { sort(1, @=<, [Extent|Window0], Widened) },
+    narrowed(Widened, Extent, Trial, Window),
+    slide(Extents, Window, Trial).
+
+narrowed(Window0, Latest, Trial, Window) -->
+    (   { Window0 = [First|Others], \+ window_passes(Trial, Window0) }
+    ->  { arg(3, Trial, Grade), maplist(feature_number, [First, Latest], Numbers) },
+        [[Grade|Numbers]],
+        narrowed(Others, Latest, Trial, Window)
+    ;   { Window = Window0 }
+    ).
+
+feature_number(extent(_, _, Feature), Number) :-
+    arg(1, Feature, Number).
+
+window_passes(trial(Rules, Board, Grade), Window) :-
+    maplist(arg(3), Window, Unsorted),
+    sort(3, @=<, Unsorted, Features),
+    passes(Rules, subject(Board, Features, []), lasting(Grade)).
+
+% Arithmetic that fails here may never be reached in grading, so it proves nothing.
+passes(Rules, Subject, Plan) :-
+    \+ \+ catch(subject_grade(Rules, Subject, [Plan], _), error(evaluation_error(_), _), true).
+
+% Each grade gains two plans, lasting(Grade) and sized(Grade), with only its checks of that kind.
+partial_plans(Rules) :-
+    (   Rules:plan(sized(0), _, _, _)
+    ->  true
+    ;   Rules:grade_numbers(Grades),
+        forall(member(Grade, Grades), add_partial_plans(Rules, Grade))
+    ).
+
+add_partial_plans(Rules, Grade) :-
+    Rules:plan(Grade, Sides, Regards, Steps),
+    convlist(step_of_kind(Rules, sized), Steps, Sized),
+    (   steady_types(Rules, Grade)
+    ->  convlist(step_of_kind(Rules, lasting), Steps, Lasting),
+        assertz(Rules:plan(lasting(Grade), Sides, Regards, Lasting))
+    ;   assertz(Rules:plan(lasting(Grade), Sides, [], []))
+    ),
+    assertz(Rules:plan(sized(Grade), Sides, [], Sized)).
+
+step_of_kind(Rules, Kind, Group-Checks0, Group-Checks) :-
+    include(check_of_kind(Rules, Kind), Checks0, Checks),
+    Checks \== [].
+
+check_of_kind(Rules, Kind, Id-_) :-
+    Rules:check(Id, _, _, _, check(_, When, Test)),
+    kind(Kind, When, Test).
+
+% A feature that is regarded as another type only in some places breaks different limits on different pieces.
+steady_types(Rules, Number) :-
+    Rules:grades(Grades),
+    nth0(Number, Grades, Grade),
+    forall(Rules:check(_, _, Grade, _, check(_, When, regard(Selection, _))), steady(When-Selection)).
+
+kind(sized, When, holds(Condition)) :-
+    \+ reads(When-Condition, [over(_, _, _), value(_), satisfies(_)]).
+kind(lasting, When, each(Selection, Condition)) :-
+    steady(When-Selection-Condition).
+kind(lasting, When, none(Selection)) :-
+    steady(When-Selection).
+kind(lasting, When, holds(compare(Op, over(_, Selection, Each), Limit))) :-
+    memberchk(Op, [=<, <]),
+    steady(When-Selection-Each-Limit),
+    never_negative(Each).
+
+% The same on the board and on any piece of it, for a feature that is not cut through.
+steady(Term) :-
+    \+ reads(Term, [ feature(along), board(length), board(bow), board(spring), board(twist),
+                     over(_, _, _), value(_), satisfies(_) ]).
+
+reads(Term, Sources) :-
+    sub_term(Part, Term),
+    memberchk(Part, Sources),
+    !.
+
+never_negative(Number) :-
+    number(Number),
+    Number >= 0.
+never_negative(feature(_)).
+never_negative(board(_)).
+never_negative(side_width).
+never_negative(measure(_, _, Source)) :-
+    never_negative(Source).
+never_negative(op(Function, Arguments)) :-
+    memberchk(Function, [+, *, /, min, max]),
+    maplist(never_negative, Arguments).

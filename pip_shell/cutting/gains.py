@@ -1,0 +1,67 @@
+"""What cutting gains over many boards, beside what it gains once each grade keeps to its parcel shares."""
+
+from typing import NamedTuple, Self
+
+from pip_shell.cutting.plans import Plan
+from pip_shell.files.prices import Prices
+from pip_shell.grading.ruleset import RuleSet
+from pip_shell.records.board import Board
+from pip_shell.workbench.parcels.tally import Placing, Tally, placings, total
+from pip_shell.workbench.wording import table
+
+
+class Planned(NamedTuple):
+    """A plan, with the shares that the board and its pieces count towards."""
+
+    plan: Plan
+    whole: list[Placing]
+    pieces: list[Placing]
+
+    @classmethod
+    def of(cls, plan: Plan, board: Board, rules: RuleSet, prices: Prices) -> Self:
+        grades = [plan.uncut_grade, *(piece.grade for piece in plan.pieces)]
+        whole, *pieces = placings(rules, [board, *plan.boards(board)], grades, prices)
+        return cls(plan, [whole], pieces if plan.cuts_mm else [whole])
+
+
+class Gains:
+    def __init__(self, rules: RuleSet) -> None:
+        self.rules = rules
+        self.whole, self.pieces = Tally(rules.grades), Tally(rules.grades)
+        self.boards = self.boards_cut = self.cuts = 0
+        self.cutting_cost = 0.0
+
+    def add(self, planned: Planned) -> None:
+        self.whole.add(planned.whole)
+        self.pieces.add(planned.pieces)
+        self.boards += 1
+        self.boards_cut += bool(planned.plan.cuts_mm)
+        self.cuts += len(planned.plan.cuts_mm)
+        self.cutting_cost += planned.plan.cutting_cost
+
+    def __str__(self) -> str:
+        whole, pieces = self.whole.yields(), self.pieces.yields()
+        before, after = total(whole), total(pieces)
+        rows: list[list[str | int | float]] = [
+            [self.rules.name, "boards", "whole value", "pieces", "cut value", "conform", "their value"]
+        ]
+        rows += [
+            [old.grade, old.boards, old.value, new.boards, new.value, new.conforming, new.conforming_value]
+            for old, new in zip([*whole, before], [*pieces, after], strict=True)
+        ]
+        cost = f", costing {self.cutting_cost:,.2f}" * bool(self.cutting_cost)
+        lines = [
+            table([row if self.rules.shares else row[:5] for row in rows]),
+            f"Boards cut: {self.boards_cut:,} of {self.boards:,}. Cuts: {self.cuts:,}{cost}.",
+            f"Gain: {_gain(before.value, after.value - self.cutting_cost)}.",
+        ]
+        if self.rules.shares:
+            gain = _gain(before.conforming_value, after.conforming_value - self.cutting_cost)
+            lines.append(f"Gain if what breaks a parcel's shares is sold as {self.rules.grades[-1]}: {gain}.")
+        return "\n".join(lines)
+
+
+def _gain(before: float, after: float) -> str:
+    gain = round(after - before, 6) + 0.0
+    share = f" ({gain / before:+.1%})" if before else ""
+    return f"{gain:,.2f}{share}, from {before:,.2f} to {after:,.2f}"

@@ -1,0 +1,73 @@
+"""A cutting plan. Its fields are those of the JSON record."""
+
+from typing import TYPE_CHECKING
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from pip_shell.cutting.pieces import piece_of
+from pip_shell.records.board import Board, Side
+
+if TYPE_CHECKING:
+    from pip_shell.operators.image import Image
+
+FORMAT = 1
+
+
+class Piece(Struct, frozen=True):
+    from_mm: float
+    to_mm: float
+    grade: str
+    value: float
+
+    @property
+    def length_mm(self) -> float:
+        return round(self.to_mm - self.from_mm, 6)
+
+
+class Plan(Struct, kw_only=True):
+    format: int = FORMAT
+    board: str
+    length_mm: float
+    value: float
+    """That of the pieces, less the cost of the cuts."""
+    uncut_value: float
+    gain: float
+    uncut_grade: str
+    pieces: list[Piece]
+    """A board that is best left whole is its own piece, unless it fetches nothing."""
+    cuts_mm: list[float] = []
+    cutting_cost: float = 0
+    rules: str
+    rules_hash: str
+    sides: list[Side]
+    partial: bool
+    flags: list[str]
+
+    @property
+    def summary(self) -> str:
+        """Such as `2 cuts, worth 18.90 against 9.00 whole (merchantable)`."""
+        if not self.cuts_mm:
+            return f"leave whole ({self.uncut_grade}), worth {self.value:,.2f}"
+        cuts = f"{len(self.cuts_mm)} cut{'s' * (len(self.cuts_mm) > 1)}"
+        return f"{cuts}, worth {self.value:,.2f} against {self.uncut_value:,.2f} whole ({self.uncut_grade})"
+
+    @property
+    def notes(self) -> list[str]:
+        """What its grades rest on."""
+        sides = [f"{' and '.join(self.sides)} only"] if len(self.sides) < 4 else []
+        return [*sides, *["partial"] * self.partial, *(f"FLAG: {flag}" for flag in self.flags)]
+
+    def boards(self, board: Board) -> list[Board]:
+        """Each piece of the board that was planned, as it was graded."""
+        return [piece_of(board, piece.from_mm, piece.to_mm) for piece in self.pieces]
+
+    def picture(self, board: Board, width_px: int = 1600) -> "Image":
+        from pip_shell.drawing import Region, draw_board
+
+        regions = [
+            Region(p.from_mm, p.to_mm, label=f"{number}: {p.grade}, {p.length_mm:g} mm, {p.value:,.2f}")
+            for number, p in enumerate(self.pieces, 1)
+        ]
+        captioned = replace(board, flags=["; ".join([f"By {self.rules}: {self.summary}", *self.notes])])
+        return draw_board(captioned, regions=regions, cuts=self.cuts_mm, width_px=width_px)
