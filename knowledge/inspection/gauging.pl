@@ -69,12 +69,12 @@ readings(whole, knot, Candidate, Pixel, Readings) :-
     Whole.solidity > 0.9,
     outline(grown, 1, Pixel, Outline),
     clear_edge(Outline),
-    Readings = Whole.put(Outline).put(region, Candidate.region).
+    Readings = Whole.put(Outline).put(slot, grown).
 readings(check, knot, Candidate, Pixel, Readings) :-
     Candidate.minor >= 7,
     widest_check(Candidate, Kind, Widest),
     setting(black, Black),
-    ip(gauge_check(strip, regions, Candidate.region, Pixel, Black, Widest, Readings)),
+    ip(gauge_check(strip, Candidate.get(slot, regions), Candidate.region, Pixel, Black, Widest, Readings)),
     is_line(Kind, Candidate, Readings).
 readings(line, Shape, Candidate, Pixel, Readings) :-
     memberchk(Shape, [crack, band]),

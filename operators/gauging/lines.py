@@ -75,7 +75,11 @@ def gauge_check(
     ?- as_strip(0.5, s), threshold, mask_regions(s, r), ignore(gauge_check(s, r, 1, 0.12, 0.1, 2, Readings)).
     """
     patch = Patch.of(strip, regions, number, 1.0, finest_mm)
-    core = cv2.erode(patch.mask, _square(2 * RIM_MM, patch.scale)) > 0
+    # A detector may leave a wide check out of its knot.
+    if not (parts := cv2.findContours(patch.mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]):
+        return None
+    knot = cv2.fillConvexPoly(np.zeros_like(patch.mask), cv2.convexHull(np.vstack(parts)), (1,))
+    core = cv2.erode(knot, _square(2 * RIM_MM, patch.scale)) > 0
     ground = cv2.morphologyEx(patch.tones, cv2.MORPH_CLOSE, _square(widest_mm, patch.scale))
     darkness = (ground - patch.tones) / np.maximum(ground - black, 0.1) * core
     dark = (darkness > darkness.max() / 2).view(np.uint8)
