@@ -17,6 +17,11 @@ limit(prime, 'E', boards_with(encased_knot where width > 8) =< percent(10)).
 limit(second, 'F', board_length >= 1800).
 limit(second, 'G', regard(hole where plugged, sound_knot)).
 limit(second, 'H', total(knot, area, per(1000)) < 5000).
+limit(second, 'I', [allow(pocket), satisfies(knots_clear_of_pockets)]).
+knots_clear_of_pockets(Board) :-
+    \\+ ( member(A, Board.features), memberchk(A.type, [resin_pocket, bark_pocket]),
+         member(B, Board.features), memberchk(B.type, [sound_knot, encased_knot]),
+         abs(A.along - B.along) < 50 ).
 """
 
 

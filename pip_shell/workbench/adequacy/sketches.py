@@ -1,4 +1,4 @@
-"""Simple boards, of one kind of feature, on which to try a limit."""
+"""Simple boards on which to try a limit."""
 
 import math
 import random
@@ -16,7 +16,7 @@ from pip_shell.workbench.cases.syntax import Line
 from pip_shell.workbench.variations import words_in
 
 Sketch = dict[str, Any]
-"""A value for some of the `KNOBS` and flags, and the features' `type` and `side`."""
+"""A value for some of the `KNOBS` and flags, the features' `type` and `side`, and perhaps a `neighbour`."""
 
 
 class Knob(NamedTuple):
@@ -36,6 +36,7 @@ KNOBS = {
     "grain_slope": Knob(0, 1, 3, ""),
     "count": Knob(1, 60, 0, "total section"),
     "every": Knob(0, 9000, 0, "per section"),
+    "apart": Knob(0, 1400, 0, ""),
     "along": Knob(0, 12_000, 0, _PLACED),
     "across": Knob(0, 600, 1, "edge_distance margins"),
     "width": Knob(0, 600, 1, "area diameter"),
@@ -74,8 +75,13 @@ def sketch_lines(sketch: Sketch) -> list[tuple[str, str]]:
     if values["type"]:
         fields = {name: values.get(name) for name in _OF_FEATURES}
         fields["side"] = None if values["side"] == "face" else values["side"]
+        if "neighbour" in sketch:
+            fields["along"] = values.get("along", length / 2)
         start = f"{values['count']:g} x {values['type']}" if "count" in sketch else values["type"]
         lines.append(("feature", phrase(start, fields if "count" in sketch else fields | {"every": None})))
+    if neighbour := values.get("neighbour"):
+        along = values.get("along", length / 2) + values.get("apart", 0)
+        lines.append(("feature", phrase(neighbour, {"width": _USUAL["width"], "along": along})))
     return lines
 
 
@@ -112,6 +118,8 @@ def sketches(rules: RuleSet, limit: Limit) -> Iterator[Sketch]:
             sketch["width"] = chance.choice([0.5, 15, 30])
         for knob in knobs + chance.sample(others, chance.randint(1, 4) if opaque else 0):
             sketch[knob] = _value(knob, numbers, chance)
+        if opaque and name and chance.random() < 0.6:  # a predicate may relate one feature to another
+            sketch |= {"neighbour": chance.choice(rules.types), "apart": 0}
         yield sketch | {flag: chance.random() < 0.5 for flag in FLAGS if flag in words}
 
 
@@ -120,9 +128,11 @@ def _value(name: str, numbers: list[float], chance: random.Random) -> float:
     if way < 0.3:
         return 0 if name == "every" else _USUAL.get(name, knob.least)
     value = knob.most * 0.002 ** chance.random()
-    if way < 0.6 and numbers:
-        value = chance.choice(numbers) * chance.choice([0.5, 0.9, 1, 1.2, 2])
-    elif knob.least > 1:
+    if way < 0.6 and (near := [number for number in numbers if number <= knob.most]):
+        value = chance.choice(near) * chance.choice([0.5, 0.9, 1, 1.2, 2])
+    elif name == "count" and way < 0.9:
+        value = chance.randint(2, 6)
+    elif knob.least > 0:
         value = knob.least * (knob.most / knob.least) ** chance.random()
     return round(min(max(float(f"{value:.2g}"), knob.least), knob.most), knob.decimals)
 

@@ -53,7 +53,8 @@ def suggestions(suite: Suite, gaps: list[Variation]) -> Suggestions:
         for pair in search.pairs() if still_open else ():
             closed, clauses = _closed_by(pair, rules, limit, still_open)
             if closed:
-                result.found.append(_suggestion(pair, rules, limit, clauses))
+                plain = _plainest(pair, rules, limit, {gap: still_open[gap] for gap in closed})
+                result.found.append(_suggestion(plain, rules, limit, clauses))
                 result.closed.update(closed)
                 still_open = {gap: varied for gap, varied in still_open.items() if gap not in closed}
             if not still_open:
@@ -84,13 +85,26 @@ def _closed_by(
     return closed, differing
 
 
+def _plainest(pair: Pair, rules: RuleSet, limit: Limit, gaps: dict[Variation, RuleSet]) -> Pair:
+    """Without the measures that make no difference."""
+
+    def effect(tried: Pair) -> object:
+        return [outcome_lines(rules, board) for board in _boards(tried)], _closed_by(
+            tried, rules, limit, gaps
+        )
+
+    wanted = effect(pair)
+    for name in [name for name in pair[0] if name not in ("type", "side")]:
+        plainer = tuple({key: value for key, value in sketch.items() if key != name} for sketch in pair)
+        pair = plainer if effect(plainer) == wanted else pair
+    return pair
+
+
 def _boards(pair: Pair) -> list[Board]:
     return list(filter(None, map(sketched_board, pair)))
 
 
 def _suggestion(pair: Pair, rules: RuleSet, limit: Limit, differing: set[str]) -> Suggestion:
-    if all(sketch.get("count") == 1 for sketch in pair):
-        pair = tuple({name: value for name, value in sketch.items() if name != "count"} for sketch in pair)
     halves = []
     for sketch, board in zip(pair, _boards(pair), strict=True):
         written = [f"{key}: {value}" for key, value in sketch_lines(sketch)]
