@@ -91,6 +91,10 @@ class Survey:
     """How many came from feature lists."""
 
     def answers(self, question: Question[Answer]) -> Iterator[Answer]:
+        return (outcome for outcome in self.outcomes(question) if not isinstance(outcome, Failure))
+
+    def outcomes(self, question: Question[Answer]) -> Iterator[Answer | Failure]:
+        """One for each board, in input order."""
         found = sources(self.inputs, self.frames)
         files = (
             file for path in found for file in (files_in(path, PICTURE_SUFFIXES) if path.is_dir() else [path])
@@ -107,8 +111,7 @@ class Survey:
                     if isinstance(answer, Failure):
                         self.not_graded.append(answer.board)
                         print(f"pipsh: {printable(answer.error)}", file=sys.stderr)
-                    else:
-                        yield answer
+                    yield answer
                 report(boards, done)
 
     def _counted(self, entry: Entry) -> Entry:

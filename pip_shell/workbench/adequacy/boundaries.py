@@ -53,7 +53,11 @@ class Search:
             chosen = fresh[: starts // 2] + fresh[starts // 2 :: max(1, 2 * len(fresh) // starts)]
             for seed in chosen:
                 used.add((repr(seed), decimals))
-                yield from self._boundaries(seed, decimals)
+                for pair in self._boundaries(seed, decimals):
+                    yield pair
+                    # Only where every feature is needed to break a total does their spacing find its window.
+                    if "every" in seed and pair[1].get("count", 1) > 1:
+                        yield from self._bisected(pair[1], "every", 1, round(KNOBS["every"].most))
                 yield (seed,)
         # A limit that no board seems to break may still have a mutant that one does.
         yield from ((sketch,) for sketch in itertools.islice(drawn, 60) if sketched_board(sketch))
