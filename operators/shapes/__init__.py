@@ -1,0 +1,3 @@
+"""Describing shapes that vary, as natural things do: outlines, moments, concavities, fits and limbs."""
+
+FAMILY = "shapes"
