@@ -1,4 +1,4 @@
-:- module(shell_library, [declare_python_predicates/2, inherit_shell_predicates/1]).
+:- module(shell_library, [declare_python_predicates/2, inherit_shell_predicates/1, free_inherited_names/1]).
 
 /** <module> Gathering the shell's predicates
 
@@ -21,6 +21,7 @@ declare_python_predicates(Module, Predicates) :-
              ->  redefine_system_predicate(Module:Head)
              ;   true
              ),
+             retractall(Module:Head),
              assertz(Module:(Head :- shell_library:call_python(Head)))
            )).
 
@@ -37,19 +38,43 @@ call_python(Head) :-
 inherit_shell_predicates(Module) :-
     add_import_module(Module, shell_predicates, start),
     % The compiler goes straight to a built-in unless the module itself has one of that name.
-    forall(member(Head, [consult(_), [_|_], make]),
+    forall(member(Head, [consult(_), [_|_], make, trace, thread_exit(_)]),
            ( redefine_system_predicate(Module:Head),
-             assertz(Module:(Head :- shell_library:consult_watched(Module, Head)))
+             assertz(Module:(Head :- shell_library:in_shell(Module, Head)))
            )).
 
-:- public consult_watched/2.
+%!  free_inherited_names(+Module) is det.
+%
+%   Calling an inherited predicate imports it, after which a file could not define its own.
+%   This drops those imports, which the next call makes again.
 
-consult_watched(_, make) :-     % every edit is already in force
+free_inherited_names(Module) :-
+    forall(( member(Parent, [shell_predicates, operators]),
+             current_predicate(Name, Parent:Head),
+             predicate_property(Parent:Head, implementation_module(Home)),
+             \+ memberchk(Home, [ip, system]),
+             \+ predicate_property(Home:Head, system),
+             predicate_property(Module:Head, imported_from(Home))
+           ),
+           ( functor(Head, Name, Arity), abolish(Module:Name/Arity) )).
+
+:- public in_shell/2.
+
+in_shell(_, make) :-     % every edit is already in force
     !.
-consult_watched(Module, consult(Files)) :-
+in_shell(_, trace) :-
     !,
-    consult_watched(Module, [Files]).
-consult_watched(Module, Nested) :-
+    print_message(warning, format("There is no stepping tracer; trace(Name/Arity) prints each call of a predicate.", [])).
+in_shell(_, thread_exit(Status)) :-
+    !,
+    (   thread_self(main)
+    ->  permission_error(exit, thread, main)
+    ;   thread_exit(Status)
+    ).
+in_shell(Module, consult(Files)) :-
+    !,
+    in_shell(Module, [Files]).
+in_shell(Module, Nested) :-
     flatten(Nested, Files),
     forall(member(File, Files), consult_file(Module, File)).
 

@@ -53,11 +53,20 @@ def without(board: Board, name: Any) -> Board:
 
 def find(board: Board, name: Any) -> Feature | Blemish:
     """The feature with this id or, failing that, the blob that was dismissed or left for review."""
-    blobs: list[Feature | Blemish] = [*board.features, *board.review, *board.dismissed]
-    for blob in blobs:
+    for blob in _blobs(board):
         if str(blob.id) == str(name):
             return blob
-    raise PipError(f"the board {board.board} has no feature {getattr(name, 'name', name)}")
+    raise PipError(
+        f"the board {board.board} has no feature {name if isinstance(name, int | str) else 'of that id'}"
+    )
+
+
+def ids(board: Board) -> list[int | str | None]:
+    return [blob.id for blob in _blobs(board)]
+
+
+def _blobs(board: Board) -> list[Feature | Blemish]:
+    return [*board.features, *board.review, *board.dismissed]
 
 
 def summary(board: Board, blob: Feature | Blemish) -> str:
@@ -122,8 +131,7 @@ def corrected_id(correction: Correction) -> int | str | None:
 
 
 def _unused_id(board: Board) -> int:
-    blobs: list[Feature | Blemish] = [*board.features, *board.review, *board.dismissed]
-    taken = [*(blob.id for blob in blobs), *map(corrected_id, board.corrections)]
+    taken = [*ids(board), *map(corrected_id, board.corrections)]
     return max((name for name in taken if isinstance(name, int)), default=0) + 1
 
 

@@ -44,7 +44,7 @@ def in_cells(picture: PIL.Image.Image, columns: int, rows: int) -> RenderableTyp
 
 def is_coarse() -> bool:
     """Whether pictures are made of characters, in which a drawing's lettering cannot be read."""
-    return _renderable().__module__.endswith(("halfcell", "unicode"))
+    return str(_renderable().__module__).endswith(("halfcell", "unicode"))
 
 
 def _renderable() -> Any:

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from pip_shell.operators.image import Image
     from pip_shell.shell.steps import StepPictures, Steps
 
-_RULE_FILE_CLAUSE = re.compile(r"grades\(\s*\[|extends\([^,]*\)\s*\.$")
+_RULE_FILE_CLAUSE = re.compile(r"grades\(\s*\[|extends\([^,]*\)\s*\.$|limit\(\s*\w+\s*,\s*'")
 
 
 class Shell(Session):
@@ -50,8 +50,8 @@ class Shell(Session):
     def module(self) -> str:
         from pip_shell.shell.declaration import load_predicates
 
-        module = super().module
         load_predicates()
+        module = super().module
         self.engine.once(Term("inherit_shell_predicates", module), "shell_library")
         _ = self.steps
         return module
@@ -90,6 +90,7 @@ class Shell(Session):
             self.use_rules(path)
             return
         self.edits.watch_program(path)  # first, so that mending a broken file loads it
+        self.engine.once(Term("free_inherited_names", self.module), "shell_library")
         super().consult(path)
 
     def use_rules(self, rules: str | Path) -> None:

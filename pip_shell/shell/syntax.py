@@ -4,14 +4,16 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-# A quote or comment that is still open runs to the end of the text.
+# A quote or comment that is still open runs to the end of the text. But a full stop that ends a line
+# is taken to end the query even so, or a forgotten quote would swallow the queries after it.
 _TOKEN = re.compile(
     r"""
     (?P<layout> \s+ | %[^\n]* | /\*.*?\*/ )
   | (?P<open_comment> /\*.* )
   | (?P<number> 0'(?:\\(?:x[0-9a-fA-F]+\\?|[0-7]+\\?|.)|''|.) | \d+'\w+ | \d+(?:\.\d+)?\w* )
   | (?P<quoted> (?P<quote>['"`])
-               (?:\\(?:x[0-9a-fA-F]+\\?|[0-7]+\\?|.)|(?P=quote){2}|(?!(?P=quote)).)*+ (?P=quote) )
+               (?:\\(?:x[0-9a-fA-F]+\\?|[0-7]+\\?|.)|(?P=quote){2}|(?!(?P=quote)|\.\r?\n).)*+ (?P=quote) )
+  | (?P<lost_quote> ['"`].*?\.(?=\r?\n) )
   | (?P<open_quote> ['"`].* )
   | (?P<word> \w+ )
   | (?P<end> \.(?=\s|%|$) )
@@ -50,8 +52,8 @@ def split_queries(text: str) -> tuple[list[str], str]:
     start = None
     for token in tokens(text):
         start = token.start if start is None else start
-        if token.kind == "end":
-            queries.append(_PASTED_PROMPT.sub("", text[start : token.start + 1]))
+        if token.kind in ("end", "lost_quote"):
+            queries.append(_PASTED_PROMPT.sub("", text[start : token.start + len(token.text)]))
             start = None
     return queries, "" if start is None else text[start:]
 

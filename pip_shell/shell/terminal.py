@@ -73,15 +73,16 @@ class Terminal:
         """Answer queries until Ctrl-D, or until `halt` raises `HaltError`."""
         tell(BANNER)
         while True:
-            try:
-                self._answer_input()
-            except KeyboardInterrupt:
-                tell("\nStopped.")
-            except EOFError:
-                return
+            with suppress(KeyboardInterrupt):  # a second one, while the first is being told
+                try:
+                    self._answer_input()
+                except KeyboardInterrupt:
+                    tell("\nStopped.")
+                except EOFError:
+                    return
 
     def _answer_input(self) -> None:
-        queries, unfinished = split_queries(self._prompt.prompt(pre_run=self._warm_up))
+        queries, unfinished = split_queries(self._prompt.prompt(pre_run=self._warm_up) + "\n")
         for query in [*queries, *filter(None, [unfinished])]:
             self._wants_all = False
             self._top_level.run(query)
@@ -141,7 +142,7 @@ def _key_bindings() -> KeyBindings:
     @bindings.add("enter", filter=editing)
     def accept_if_finished(event: KeyPressEvent) -> None:
         buffer = event.current_buffer
-        _, unfinished = split_queries(buffer.text)
+        _, unfinished = split_queries(buffer.text + "\n")
         if buffer.complete_state and buffer.complete_state.current_completion:
             buffer.complete_state = None
         elif unfinished and not buffer.text.endswith("\n"):

@@ -1,5 +1,6 @@
 """Answering typed queries, whether they come from a terminal or a pipe."""
 
+import errno
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
@@ -32,7 +33,7 @@ class TopLevel:
         except (HaltError, BrokenPipeError):
             raise
         except PipError as error:
-            tell(f"Error: {error}{self._advice(error)}")
+            tell(f"Error: {self._worded(error, query)}")
         except Exception as error:  # a fault of ours, which must not cost the user their work
             tell(f"Error: {type(error).__name__}: {error}")
         return ERROR
@@ -56,14 +57,26 @@ class TopLevel:
         print("false.", flush=True)
         return SUCCEEDED if count else FAILED
 
-    def _advice(self, error: PipError) -> str:
+    def _worded(self, error: PipError, query: str) -> str:
         match error.term if isinstance(error, PrologError) else None:
             case Term("error", (Term("existence_error", ("procedure", missing)), _)):
                 while missing.name == ":":
                     missing = missing.args[1]
                 suggestion = self.shell.manual.suggestion(missing.args[0])
-                return f"; {suggestion}" if suggestion else ""
-        return ""
+                return f"{error}; {suggestion}" if suggestion else str(error)
+            case Term("error", (Term("syntax_error", _), Term("string", (text, int(place))))):
+                cause = str(error).splitlines()[0]
+                return f"{cause}\n{_pointed_out(query, place)}" if text.startswith(query) else cause
+            case Term("error", (Term("python_error", ("BrokenPipeError",)), _)):
+                raise BrokenPipeError(errno.EPIPE, "nothing reads the answers any more") from error
+        return str(error)
+
+
+def _pointed_out(query: str, place: int) -> str:
+    """The line of the query that holds a place, with a caret under it."""
+    before = query[:place].rpartition("\n")[2]
+    line = before + query[place:].partition("\n")[0]
+    return f"  {line}\n  {' ' * len(before)}^"
 
 
 def run_lines(shell: Shell, lines: Iterable[str]) -> int:

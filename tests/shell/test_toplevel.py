@@ -40,7 +40,9 @@ def test_answers_read_as_at_any_prolog_top_level(ask, query, answer):
 @pytest.mark.parametrize(
     ("query", "message"),
     [
-        ("foo(.", "Syntax error"),
+        ("X = 1,\nfoo(a b).", "Syntax error: Operator expected\n  foo(a b).\n       ^"),
+        ("open('a.png).", "quoted atom"),
+        ("thread_exit(done).", "No permission"),
         ("treshold(3).", "unknown predicate treshold/1; did you mean threshold"),
         ("thr(1, 2, 3).", "use thr(+Low=128, +High?)"),
         ("neg.", "there is no current image"),
@@ -116,3 +118,16 @@ def test_a_misspelt_command_is_not_taken_for_a_file(piped):
     status, _, message = piped("", "grde")
     assert status == 2
     assert "did you mean grade?" in message
+
+
+def test_a_program_may_define_a_name_that_a_query_has_already_used(ask, folder):
+    (folder / "first.pl").write_text("holed(B) :- feature(B, _, hole).\n")
+    (folder / "second.pl").write_text("board(mine).\ngamma_curve(mine).\n")
+    ask("[first].\nholed(B), board(B), catch(gamma_curve(2), _, true).")
+    assert ask("[second].\nboard(B), gamma_curve(B), once(holed(H)).") == "true.\nB = mine,\nH = holed.\n"
+
+
+def test_a_predicates_calls_can_be_traced(ask, folder):
+    (folder / "mine.pl").write_text("likes(ann).\n")
+    assert "trace(Name/Arity)" in ask("[mine].\ntrace.")
+    assert "likes(ann)" in ask("trace(likes/1), likes(_).")

@@ -8,7 +8,7 @@ from pip_shell.bridge.terms import Term
 from pip_shell.operators.image import Image
 from pip_shell.output.labels import printable
 from pip_shell.shell import charts
-from pip_shell.shell.changes import find
+from pip_shell.shell.changes import find, ids
 from pip_shell.shell.declaration import predicate
 from pip_shell.shell.messages import tell
 from pip_shell.shell.shell import Shell
@@ -79,6 +79,8 @@ def _view(shell: Shell, what: Any) -> "ImageView | BoardView":
             return _image_view(shell.workspace.slots[slot])
         case str(name) if name in shell.boards:
             return _board_view(shell, name)
+        case str(name) if shell.boards.current and name in ids(shell.boards.current.board):
+            return _board_view(shell, None, feature=name)
     raise ValueError(f"there is no picture of {shell.written(what)}; help(show) lists what there is")
 
 
