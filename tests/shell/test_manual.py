@@ -24,6 +24,10 @@ def test_every_shell_predicate_has_help_and_hides_no_operator(shell):
 
 def test_every_example_runs(shell, ask, folder, plank, monkeypatch):
     monkeypatch.setenv("EDITOR", "true")
+    (folder / "prices.toml").write_text(
+        "kerf_mm = 4\nmin_length_mm = 900\nlength_step_mm = 300\ngrid_mm = 100\n[price_per_m]\n"
+        "clear = 9\njoinery = 6\nselect = 5\nstandard = 4\nmerchantable = 2\n"
+    )
     (folder / "scan").mkdir()
     (folder / "scan" / "1.png").write_bytes(plank.read_bytes())
     shell.use_rules("as1489")
