@@ -19,7 +19,9 @@ def command(
         Path, typer.Option("--output", "-o", metavar="FILE.toml", help="The camera file to write.")
     ],
     pictures: PictureOptions,
-    force: Annotated[bool, typer.Option("--force", help="Replace the camera file if it exists.")] = False,
+    overwrite: Annotated[
+        bool, typer.Option("--overwrite", help="Replace the camera file if it exists.")
+    ] = False,
 ) -> None:
     """Write a camera file from a board whose --width-mm and --length-mm are known."""
     from msgspec.structs import replace
@@ -33,8 +35,8 @@ def command(
         raise PipError(
             "the scale is worked out from the board's size: give --width-mm and --length-mm, not --pixel-mm"
         )
-    if output.exists() and not force:
-        raise PipError(f"{output}: this file exists; add --force to replace it")
+    if output.exists() and not overwrite:
+        raise PipError(f"{output}: this file exists; add --overwrite to replace it")
     if board.is_dir() and not pictures.frames:
         raise PipError(f"{board}: this is a folder; if it holds one board's frames, add --frames")
     files = frames_in(board) if board.is_dir() else [board]

@@ -25,6 +25,11 @@ class Layout(NamedTuple):
     scale: Scale
     """Millimetres an input pixel, across the board and along it."""
 
+    def reduction_for(self, wanted: Scale) -> int:
+        """How many times smaller the input may be decoded."""
+        spare = 1.05 * min(wanted.x / self.scale.x, wanted.y / self.scale.y)
+        return next((reduction for reduction in (8, 4, 2) if reduction <= spare), 1)
+
 
 def size_of(picture: Picture) -> tuple[int, int]:
     return (picture.width, picture.height) if isinstance(picture, Image) else picture.size
@@ -96,20 +101,20 @@ class Frame:
         across, along = self.input_size[0], self.stacked_at + self.input_size[1]
         return (across, along) if self.layout.along == "y" else (along, across)
 
-    def reduction_for(self, wanted: Scale) -> int:
-        spare = 1.05 * min(wanted.x / self.layout.scale.x, wanted.y / self.layout.scale.y)
-        return next((reduction for reduction in (8, 4, 2) if reduction <= spare), 1)
+    def at(self, wanted: Scale) -> Array:
+        """The upright pixels, decoded no more finely than is needed for that scale."""
+        return self._pixels(self.layout.reduction_for(wanted))
 
-    def pixels(self, reduction: int) -> Array:
+    def _pixels(self, reduction: int) -> Array:
         if reduction not in self._decodes:
             self._decodes[reduction] = self._decode(reduction)
         return self._decodes[reduction]
 
     def _decode(self, reduction: int) -> Array:
         # Decoding costs much the same at any size, so it is done once, finely enough for gauging.
-        first = self.reduction_for(GAUGING_SCALE)
+        first = self.layout.reduction_for(GAUGING_SCALE)
         if first < reduction:
-            return halved(self.pixels(first), reduction // first)
+            return halved(self._pixels(first), reduction // first)
         pixels = decoded(self.picture, reduction)
         return self._turned(pixels if self.layout.along == "y" else cv2.transpose(pixels))
 

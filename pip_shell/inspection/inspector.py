@@ -7,9 +7,10 @@ from pip_shell.bridge.terms import Text
 from pip_shell.errors import BoardError
 from pip_shell.files.pictures import PictureFile
 from pip_shell.inspection.findings import sorted_findings
-from pip_shell.inspection.frames import Layout, Picture
+from pip_shell.inspection.frames import GAUGING_SCALE, Layout, Picture
 from pip_shell.inspection.layout import NO_BOARD, NO_SCALE, has_scale, measured, stated_layout
 from pip_shell.inspection.pieces import NARROWEST_MM
+from pip_shell.inspection.reading_ahead import has_spare_core, read_ahead
 from pip_shell.inspection.recipes import Recipe
 from pip_shell.inspection.strips import StripCutter
 from pip_shell.inspection.tracking import MANY_BOARDS, SHORTEST_MM, Tracker
@@ -31,7 +32,7 @@ class Inspector:
     def inspect(self, name: str, frames: Iterable[Picture]) -> Board:
         """The one board that consecutive pictures show. Raises `BoardError` if there is none, or more."""
         scan = self.begin(name)
-        for frame in frames:
+        for frame in read_ahead(frames, scan.reduction) if has_spare_core() else frames:
             scan.add(frame)
             if scan.overrun:
                 raise BoardError(MANY_BOARDS)
@@ -67,6 +68,10 @@ class Scan:
     def overrun(self) -> bool:
         """Whether the next board has come into view. None of that one is inspected."""
         return self._cutter is not None and self._cutter.tracker.overrun
+
+    def reduction(self) -> int | None:
+        """How many times smaller its frames are decoded, once that is known."""
+        return self._cutter.tracker.layout.reduction_for(GAUGING_SCALE) if self._cutter else None
 
     def add(self, frame: Picture) -> None:
         if isinstance(frame, PictureFile):

@@ -108,7 +108,7 @@ def cuts_of(frame: Frame, working: Scale) -> Iterator[Cut]:
         raise BoardError(
             f"at this scale the picture covers {across_mm:,.5g} x {along_mm:,.5g} mm: check the scale"
         )
-    source = frame.pixels(frame.reduction_for(working))
+    source = frame.at(working)
     columns, step = max(round(across_mm / working.x), 1), frame.size[1] / len(source)
     count = min(math.ceil(along_mm / PIECE_MM), len(source))
     for top, bottom in pairwise(len(source) * place // count for place in range(count + 1)):

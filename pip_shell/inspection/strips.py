@@ -105,7 +105,7 @@ def _detail(
     cuts: list[Array] = []
     for piece, rows in _parts(pieces, y0, y1):
         frame = piece.cut.frame
-        source = frame.pixels(frame.reduction_for(Scale(min(finest_mm, working.x), working.y)))
+        source = frame.at(Scale(min(finest_mm, working.x), working.y))
         shrink = np.divide(source.shape[1::-1], frame.size)[:, None]
         corners = piece.cut.to_frame[:2] @ [(x0 - piece.x, x1 - piece.x), (rows.start, rows.stop), (1, 1)]
         (left, right), (top, bottom) = np.rint(corners * shrink).astype(int).tolist()

@@ -54,7 +54,7 @@ class Tracker:
         frame = Frame(picture, self.layout, self._stacked)
         self._stacked += frame.input_size[1]
         if self.backdrop is None or not self.begun:
-            sighting = sight_board(frame.pixels(frame.reduction_for(self.working)))
+            sighting = sight_board(frame.at(self.working))
             if sighting:
                 self._learn(frame, sighting)
             elif not self.begun:
@@ -78,7 +78,7 @@ class Tracker:
             self._pass_gap(self._held.popleft().length_mm)
 
     def _follow_frame(self, frame: Frame) -> Iterator[Piece]:
-        if self.backdrop is None and is_blank(frame.pixels(frame.reduction_for(self.working))):
+        if self.backdrop is None and is_blank(frame.at(self.working)):
             self._pass_gap(frame.length_mm)
             return
         for cut in cuts_of(frame, self.working):

@@ -42,9 +42,9 @@ def test_an_existing_file_is_replaced_only_when_asked(shot, tmp_path, capsys):
     path, picture = tmp_path / "line.toml", shot.save(tmp_path)
     path.write_text("# mine")
     assert calibrate(picture, *SIZE, "-o", path) == 2
-    assert "--force" in capsys.readouterr().err
+    assert "--overwrite" in capsys.readouterr().err
     assert path.read_text() == "# mine"
-    assert calibrate(picture, *SIZE, "-o", path, "--force") == 0
+    assert calibrate(picture, *SIZE, "-o", path, "--overwrite") == 0
     assert read_camera(path).along == "x"
 
 

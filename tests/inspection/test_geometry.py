@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from pip_shell.errors import BoardError
+from pip_shell.files.pictures import PictureFile, write_picture
 from pip_shell.operators.image import Image, Scale
 
 DISCS = [(60, 30, 12), (200, 70, 20), (340, 50, 8)]
@@ -205,3 +206,17 @@ def test_memory_does_not_grow_with_the_frames(inspector, plank):
     tracemalloc.stop()
     assert max(held[20:]) < max(held[:10]) + 4 * frame.nbytes
     assert scan.finish().length_mm == pytest.approx(9000, abs=1)
+
+
+def test_frames_in_files_give_the_same_board_and_a_damaged_one_is_named(inspector, plank, tmp_path):
+    parts = pictures(*np.array_split(plank(DISCS, pixel=(0.06, 0.3)), 7))
+    files = [PictureFile(tmp_path / f"{number}.jpg") for number in range(7)]
+    for file, part in zip(files, parts, strict=True):
+        write_picture(file.path, part)
+    line = inspector(pixel_mm=(0.06, 0.3))
+    board = line.inspect("b", files)
+    assert_measures(board)
+    assert board.source.files == [str(file.path) for file in files]
+    files[4].path.write_bytes(files[4].path.read_bytes()[:-2000])
+    with pytest.raises(BoardError, match=r"4\.jpg"):
+        line.inspect("b", files)

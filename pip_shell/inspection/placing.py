@@ -1,0 +1,135 @@
+"""Where the pixels of a board's pictures lie on the board, for marks that were found by other means."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from pip_shell.errors import BoardError
+from pip_shell.inspection.frames import Picture
+from pip_shell.inspection.layout import NO_BOARD, layout_of
+from pip_shell.inspection.pieces import NARROWEST_MM, Piece
+from pip_shell.inspection.strips import WORKING_SCALE
+from pip_shell.inspection.tracking import MANY_BOARDS, Tracker
+from pip_shell.operators.board_edges import ROUGHNESS_MM
+from pip_shell.operators.board_finding import Array
+from pip_shell.operators.image import Scale
+from pip_shell.records.camera import Camera
+
+
+class _Stretch(NamedTuple):
+    """What is kept of a piece, once its pixels are gone."""
+
+    to_input: Array
+    left: Array
+    right: Array
+    along: Array
+    step: Scale
+    squareness: float
+    rows: tuple[float, float]
+    columns: int
+
+    @classmethod
+    def of(cls, piece: Piece) -> "_Stretch":
+        cut, rows = piece.cut, (piece.start, piece.end)
+        to_input = cut.frame.to_input @ cut.to_frame
+        return cls(
+            to_input,
+            piece.left,
+            piece.right,
+            piece.along,
+            cut.scale,
+            piece.squareness,
+            rows,
+            cut.pixels.shape[1],
+        )
+
+    def placed(self, points: Array) -> tuple[Array, Array]:
+        """Each point's (along, across), and how many rows outside this stretch it lies."""
+        x, y = np.linalg.solve(self.to_input, np.vstack([points.T, np.ones(len(points))]))[:2]
+        along = self.along[0] + y * (self.along[1] - self.along[0])
+        left = np.interp(y, np.arange(len(self.left)) + 0.5, self.left)
+        across = (x - left) * self.step.x * self.squareness
+        return np.column_stack([along, across]), np.maximum(-y, y - len(self.left))
+
+    def middle(self) -> Array:
+        """The middle line's start, centre and end, in the input."""
+        rows = np.linspace(*self.rows, 3)
+        middle = np.interp(rows, np.arange(len(self.left)) + 0.5, (self.left + self.right) / 2)
+        return self.in_input(np.column_stack([middle, rows]))
+
+    def is_whole(self, width_mm: float) -> bool:
+        """Whether both edges are in view, and neither is drawn in by wane."""
+        widths = (self.right - self.left)[[0, -1]] * self.step.x * self.squareness
+        in_view = self.left.min() >= 1 and self.right.max() <= self.columns - 1
+        is_long = (self.rows[1] - self.rows[0]) * self.step.y > 40
+        return bool(in_view and is_long and np.abs(widths - width_mm).max() < 2 * ROUGHNESS_MM)
+
+    def in_input(self, points: Array) -> Array:
+        return np.asarray(points @ self.to_input[:2, :2].T + self.to_input[:2, 2])
+
+
+class Placing:
+    """A board followed through its pictures, without looking for features. Pixels count with frames stacked."""
+
+    def __init__(self, pictures: Sequence[Picture], camera: Camera, working: Scale = WORKING_SCALE) -> None:
+        self.tracker = tracker = Tracker(layout_of(pictures, camera), working)
+        self._stretches = [_Stretch.of(piece) for picture in pictures for piece in tracker.add(picture)]
+        if tracker.overrun:
+            raise BoardError(MANY_BOARDS)
+        if not tracker.begun or tracker.outline.width_mm < NARROWEST_MM:
+            raise BoardError(NO_BOARD)
+        self.length_mm, self.width_mm = tracker.outline.length_mm, tracker.outline.width_mm
+
+    def to_mm(self, points: Array) -> Array:
+        """From (x, y) in the input to (along, across), from the leading end and the first edge."""
+        places, outside = zip(*(stretch.placed(points) for stretch in self._stretches), strict=True)
+        return np.asarray(np.array(places)[np.argmin(outside, axis=0), np.arange(len(points))])
+
+    def mask(self, size: tuple[int, int], inset_mm: float) -> Array:
+        """255 on the board, less a rim, in an input of this width and height."""
+        mask = np.zeros(size[::-1], np.uint8)
+        for stretch in self._stretches:
+            x, y = np.divide(inset_mm, stretch.step)
+            top = stretch.rows[0] + y * (stretch is self._stretches[0])
+            bottom = stretch.rows[1] - y * (stretch is self._stretches[-1])
+            left, right = stretch.left[[0, -1]] + x, stretch.right[[0, -1]] - x
+            corners = np.array([(left[0], top), (right[0], top), (right[1], bottom), (left[1], bottom)])
+            cv2.fillConvexPoly(mask, np.rint(stretch.in_input(corners) - 0.5).astype(np.int32), (255,))
+        return mask
+
+    def middle_line(self) -> tuple[Array, float]:
+        """Its (along, offset) in millimetres where both edges are whole, and the greatest step in it."""
+        layout = self.tracker.layout
+        lines = np.array([stretch.middle() for stretch in self._stretches])
+        lines = lines[..., :: 1 if layout.along == "y" else -1] * layout.scale
+        is_whole = np.array([stretch.is_whole(self.width_mm) for stretch in self._stretches])
+        steps = np.hypot(*(lines[1:, 0] - lines[:-1, -1]).T)[is_whole[1:] & is_whole[:-1]]
+        points = lines[is_whole].reshape(-1, 2)
+        if not len(points):
+            return points, 0.0
+        x, y = (points[-1] - points[0]) / np.hypot(*(points[-1] - points[0]))
+        return (points - lines[0, 0]) @ np.array([[x, y], [y, -x]]), float(steps.max(initial=0))
+
+
+def oval_in(box: Sequence[float]) -> Array:
+    """Points round the oval that fills a box. Turned, they keep a knot's size, as the box's corners do not."""
+    turns = np.linspace(0, 2 * np.pi, 48, endpoint=False)
+    low, high = np.array(box[:2]), np.array(box[2:])
+    return np.asarray(low + (high - low) * (1 + np.column_stack([np.cos(turns), np.sin(turns)])) / 2)
+
+
+def box_round(points: Array) -> tuple[int, int, int, int]:
+    low = np.rint(points.min(axis=0)).clip(0).astype(int)
+    high = np.maximum(np.rint(points.max(axis=0)), low + 1).astype(int)
+    return int(low[0]), int(low[1]), int(high[0]), int(high[1])
+
+
+def extent_of(places: Array, length_mm: float, width_mm: float) -> dict[str, float] | None:
+    """A feature's place and size, from (along, across) points of it. None if it is off the board."""
+    low, high = (bound.clip(0, (length_mm, width_mm)) for bound in (places.min(axis=0), places.max(axis=0)))
+    if (high <= low).any():
+        return None
+    sizes = np.concatenate([(low + high) / 2, high - low]).round(1).tolist()
+    return dict(zip(("along_mm", "across_mm", "length_mm", "width_mm"), sizes, strict=True))
