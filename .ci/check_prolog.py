@@ -9,6 +9,7 @@ from pathlib import Path
 from pip_shell.bridge.terms import Term, Text
 from pip_shell.errors import PipError
 from pip_shell.session import Session
+from pip_shell.shell.declaration import load_predicates
 
 ROOT = Path(__file__).parent.parent
 FOLDERS = ("pip_shell", "knowledge", "rules", "examples", "benchmarks", "tests")
@@ -41,6 +42,8 @@ def is_included(path: Path) -> bool:
 
 def main() -> int:
     paths = sorted(path for folder in FOLDERS for path in (ROOT / folder).rglob("*.pl"))
+    Session()
+    load_predicates()  # the shell's Prolog calls predicates that its Python defines
     with contextlib.redirect_stderr(io.StringIO()) as complaints:
         for path in paths:
             try:
