@@ -13,7 +13,7 @@ from pip_shell.files.camera import checked_camera, read_camera
 from pip_shell.grading.ruleset import RuleSet
 from pip_shell.inputs.entries import entries
 from pip_shell.inputs.reading import BoardReader, placed
-from pip_shell.inputs.records import checked_copy
+from pip_shell.inputs.records import checked_copy, checked_deflections
 from pip_shell.output.labels import grade_label
 from pip_shell.records.board import Board
 from pip_shell.records.camera import Camera
@@ -37,7 +37,7 @@ class Result:
     board: Board
     verdict: Verdict
     rules: RuleSet
-    picture: "Image | None" = field(default=None, compare=False)
+    picture: "Image | Mapping[str, Image] | None" = field(default=None, compare=False)
 
     @property
     def grade(self) -> str:
@@ -81,8 +81,9 @@ class Grader:
         thickness_mm: float | None = None,
         along: Literal["x", "y"] | None = None,
         detector: str | None = None,
+        **settings: Any,
     ) -> None:
-        given = {"pixel_mm": pixel_mm, "width_mm": width_mm, "length_mm": length_mm}
+        given = {"pixel_mm": pixel_mm, "width_mm": width_mm, "length_mm": length_mm} | settings
         self.camera = _camera(
             camera, given | {"thickness_mm": thickness_mm, "along": along, "detector": detector}
         )
@@ -99,7 +100,22 @@ class Grader:
         if isinstance(board, Board | Mapping):
             return self._graded(checked_copy(board))
         picture = _image(board)
-        return self._graded(self._reader.inspector.inspect(name, [picture]), picture)
+        return self._graded(self._reader.pictures.from_views(name, {"face": [picture]}), picture)
+
+    def grade_sides(
+        self,
+        views: Mapping[str, "Frame | list[Frame]"],
+        deflections: Mapping[str, Any] | None = None,
+        name: str = "board",
+    ) -> Result:
+        """Grade one board from a picture, or a list of frames, of each view, such as `face` and `back`."""
+        pictures = {
+            view: list(map(_image, given if isinstance(given, list | tuple) else [given]))
+            for view, given in views.items()
+        }
+        grid = None if deflections is None else checked_deflections(deflections)
+        board = self._reader.pictures.from_views(name, pictures, grid)
+        return self._graded(board, {view: own[0] for view, own in pictures.items() if len(own) == 1})
 
     def grade_frames(self, frames: Iterable[Frame], name: str = "board") -> Result:
         """Grade one board from its consecutive frames."""
@@ -132,7 +148,7 @@ class Grader:
             raise BoardError(outcome.error)
         return outcome
 
-    def _graded(self, board: Board, picture: "Image | None" = None) -> Result:
+    def _graded(self, board: Board, picture: "Image | Mapping[str, Image] | None" = None) -> Result:
         board.thickness_mm = board.thickness_mm or self.camera.thickness_mm
         return Result(board, self.rules.grade(board), self.rules, picture)
 

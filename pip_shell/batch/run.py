@@ -68,6 +68,8 @@ class Batch:
     def _digest(self, found: list[Path]) -> str:
         task = self.task
         named = list(task.camera.files.values())
+        if boxes := task.camera.boxes:
+            named += [Path(boxes), *sorted(Path(boxes).rglob("*.txt"))]
         settings = (task.rules.hash, task.camera, task.format, self.frames, self._stamps(found + named))
         return hashlib.sha256(repr(settings).encode(errors="replace")).hexdigest()
 

@@ -10,7 +10,7 @@ import typer
 from pip_shell.errors import PipError
 from pip_shell.files.camera import checked_camera, read_camera
 from pip_shell.output.formats import Format
-from pip_shell.records.camera import Camera
+from pip_shell.records.camera import Camera, Turning
 
 DEFAULT_RULES = "as1489"
 
@@ -56,13 +56,39 @@ class PictureOptions:
     detector: Annotated[
         str | None, typer.Option(metavar="classic|hybrid|FILE.pl", help="The inspection recipe.")
     ] = None
+    corners: Annotated[
+        str | None,
+        typer.Option(metavar="X,Y,X,Y,X,Y,X,Y", help="The board's corners in a photograph, in pixels."),
+    ] = None
+    sides: Annotated[
+        str | None, typer.Option(metavar="face,back,...", help="The views that every board must have.")
+    ] = None
+    turned: Annotated[
+        Turning | None, typer.Option(help="How the board was turned over for the picture of its back.")
+    ] = None
+    boxes: Annotated[
+        str | None,
+        typer.Option(metavar="FOLDER|FILE.json", help="Grade another detector's YOLO or COCO boxes."),
+    ] = None
+    classes: Annotated[
+        list[str] | None,
+        typer.Option("--class", metavar="NAME=TYPE", help="What a class of that detector means. Repeatable."),
+    ] = None
+    min_confidence: Annotated[
+        float | None, typer.Option(help="Its boxes below this are dismissed; by default 0.25.")
+    ] = None
+    missing_is_clear: Annotated[
+        bool | None,
+        typer.Option("--missing-is-clear", help="It writes nothing for a picture in which it found nothing."),
+    ] = None
 
     def camera(self) -> Camera:
         given = {name: getattr(self, name, None) for name in Camera.__struct_fields__}
+        given["classes"] = self.classes or None
         saved = read_camera(self.camera_file) if self.camera_file else Camera()
         settings = {name: getattr(saved, name) if value is None else value for name, value in given.items()}
         try:
             return checked_camera(settings)
         except ValueError as error:
             option = re.sub(r"^\w+", lambda name: "--" + name[0].replace("_", "-"), str(error))
-            raise PipError(option) from error
+            raise PipError(option.replace("--classes", "--class", 1)) from error

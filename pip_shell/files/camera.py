@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +10,7 @@ import msgspec
 
 from pip_shell.errors import PipError
 from pip_shell.files.text import naming, read_text
-from pip_shell.records.camera import Camera
+from pip_shell.records.camera import VIEWS, Camera
 from pip_shell.records.validation import likely, place_and_cause
 
 FORMAT = 1
@@ -24,9 +25,8 @@ def read_camera(path: Path) -> Camera:
     except ValueError as error:
         raise PipError(f"{path}: {error}") from error
     # A file that it names lies beside it, wherever the command is run from.
-    return msgspec.structs.replace(
-        camera, **{name: str(path.parent / file) for name, file in camera.files.items()}
-    )
+    named = camera.files | ({"boxes": Path(camera.boxes)} if camera.boxes else {})
+    return msgspec.structs.replace(camera, **{name: str(path.parent / file) for name, file in named.items()})
 
 
 def write_camera(path: Path, camera: Camera) -> None:
@@ -38,17 +38,55 @@ def checked_camera(settings: dict[str, Any]) -> Camera:
     """Raises a `ValueError` whose message starts with the setting's name."""
     for name in settings.keys() - Camera.__struct_fields__:
         raise ValueError(f"{name} is not a camera setting{likely(name, Camera.__struct_fields__)}")
+    read = {
+        **{name: _scale(name, settings.get(name)) for name in ("pixel_mm", "edge_pixel_mm")},
+        "corners": _corners(settings.get("corners")),
+        "sides": _sides(settings.get("sides")),
+        "classes": _classes(settings.get("classes")),
+    }
     try:
-        return msgspec.convert(settings | {"pixel_mm": _scale(settings.get("pixel_mm"))}, Camera)
+        return msgspec.convert(settings | read, Camera)
     except msgspec.ValidationError as error:
         raise ValueError(place_and_cause(error, settings)) from error
 
 
-def _scale(written: Any) -> Any:
+def _scale(name: str, written: Any) -> Any:
     if isinstance(written, str):
         try:
             numbers = [float(part) for part in re.split("[xX\N{MULTIPLICATION SIGN}]", written, maxsplit=1)]
         except ValueError:
-            raise ValueError(f"pixel_mm is {written!r}: write ACROSSxALONG, such as 0.06x0.15") from None
+            raise ValueError(f"{name} is {written!r}: write ACROSSxALONG, such as 0.06x0.15") from None
         return numbers[0], numbers[-1]
     return (written, written) if isinstance(written, int | float) else written
+
+
+def _corners(written: Any) -> Any:
+    """Eight numbers, however they are grouped."""
+    if written is None:
+        return None
+    text = " ".join(map(str, written)) if isinstance(written, list | tuple) else str(written)
+    words = re.findall(r"[^\s,;()\[\]]+", text)
+    with suppress(ValueError):
+        if len(words) == 8:
+            return [float(word) for word in words]
+    raise ValueError(f"corners is {written!r}: write four X,Y pairs, such as 90,40,700,65,690,210,75,170")
+
+
+def _sides(written: Any) -> Any:
+    names = re.findall(r"[^\s,]+", written) if isinstance(written, str) else written
+    for name in names if isinstance(names, list | tuple) else ():
+        if name not in VIEWS:
+            raise ValueError(f"sides has {name!r}, which is not one of {', '.join(VIEWS)}")
+    return names
+
+
+def _classes(written: Any) -> Any:
+    """From a table, or from NAME=TYPE texts."""
+    if isinstance(written, dict):
+        return [(str(name), kind) for name, kind in written.items()]
+    listed = [written] if isinstance(written, str) else written
+    if not isinstance(listed, list | tuple):
+        return listed
+    for text in (text for text in listed if isinstance(text, str) and "=" not in text[1:-1]):
+        raise ValueError(f"classes has {text!r}: write NAME=TYPE, such as 'crack=check'")
+    return [pair.rsplit("=", 1) if isinstance(pair, str) else pair for pair in listed]

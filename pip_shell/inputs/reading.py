@@ -8,13 +8,16 @@ from typing import TYPE_CHECKING
 from pip_shell.errors import BoardError, PipError
 from pip_shell.files.feature_lists.json_records import RecordText
 from pip_shell.files.feature_lists.rows import ListedBoard
+from pip_shell.inputs.coco import CocoImage
 from pip_shell.inputs.corrected import as_corrected
 from pip_shell.inputs.entries import Entry, Pictures, entries
+from pip_shell.inputs.records import completed
 from pip_shell.records.board import Board
 from pip_shell.records.camera import Camera
 from pip_shell.records.outcome import Failure
 
 if TYPE_CHECKING:
+    from pip_shell.inputs.pictures import PictureReader
     from pip_shell.inspection.inspector import Inspector
     from pip_shell.session import Session
 
@@ -29,6 +32,12 @@ class BoardReader:
         from pip_shell.inspection.inspector import Inspector
 
         return Inspector(self.camera, self.session)
+
+    @cached_property
+    def pictures(self) -> "PictureReader":
+        from pip_shell.inputs.pictures import PictureReader
+
+        return PictureReader(self.camera, lambda: self.inspector)
 
     def read(self, entry: Entry) -> Board | Failure:
         try:
@@ -48,19 +57,13 @@ class BoardReader:
             case Failure(error=error):
                 raise BoardError(error)
             case RecordText() as record:
-                return record.board()
+                return completed(record.board())
             case ListedBoard(board=board):
-                return board
-            case Pictures(files=files):
-                from pip_shell.files.pictures import PictureFile
-
-                pictures = [PictureFile(file) for file in files]
-                for picture in pictures:
-                    if picture.pages > 1:
-                        raise BoardError(
-                            f"{picture.path}: it holds {picture.pages} pictures; save each by itself"
-                        )
-                return self.inspector.inspect(entry.name, pictures)
+                return completed(board)
+            case Pictures() as pictures:
+                return self.pictures.from_files(entry.name, pictures)
+            case CocoImage() as image:
+                return self.pictures.from_coco(entry.name, image)
 
 
 def placed(entry: Entry, message: str) -> str:

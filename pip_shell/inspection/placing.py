@@ -71,7 +71,7 @@ class _Stretch(NamedTuple):
 
 
 class Placing:
-    """A board followed through its pictures, without looking for features. Pixels count with frames stacked."""
+    """A board followed through its pictures. Pixels count with frames stacked."""
 
     def __init__(self, pictures: Sequence[Picture], camera: Camera, working: Scale = WORKING_SCALE) -> None:
         self.tracker = tracker = Tracker(layout_of(pictures, camera), working)
@@ -114,7 +114,7 @@ class Placing:
 
 
 def oval_in(box: Sequence[float]) -> Array:
-    """Points round the oval that fills a box. Turned, they keep a knot's size, as the box's corners do not."""
+    """Points round the oval that fills a box. Turned, it keeps a knot's size, as a box does not."""
     turns = np.linspace(0, 2 * np.pi, 48, endpoint=False)
     low, high = np.array(box[:2]), np.array(box[2:])
     return np.asarray(low + (high - low) * (1 + np.column_stack([np.cos(turns), np.sin(turns)])) / 2)

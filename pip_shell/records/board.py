@@ -72,6 +72,19 @@ class Source(Struct, kw_only=True, omit_defaults=True):
     recipe: str
     weights: str | None = None
     details: dict[str, Any] = {}
+    views: "dict[str, Source]" = {}
+    """The sources of the board's other sides, which their features' `box_px` refer to."""
+
+
+class Deflections(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
+    """A grid of range sensors' readings. `None` is no reading."""
+
+    along_mm: list[Place]
+    across_mm: list[Place] = []
+    height_mm: list[list[Place | None]] = []
+    """A row for each place along, with a reading of the face for each place across."""
+    edge_mm: list[Place | None] = []
+    """The place of one edge, at each place along."""
 
 
 class Correction(Struct, kw_only=True, omit_defaults=True):
@@ -91,6 +104,8 @@ class Board(Struct, kw_only=True, omit_defaults=True):
     spring_mm: Size | None = None
     cup_mm: Size | None = None
     twist_mm: Size | None = None
+    deflections: Deflections | None = None
+    """Gives whichever of those four are not stated."""
     grain_slope: Size | None = None
     """Rise over run: 1 in 10 is 0.1."""
     parcel: str | None = None

@@ -1,11 +1,18 @@
 """How a line's pictures are to be read: the settings that a camera file saves."""
 
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Literal
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
-from pip_shell.records.board import Extent
+from pip_shell.records.board import Extent, Place, Share, Side
+
+SIDES: tuple[Side, ...] = ("face", "back", "left", "right")
+VIEWS = (*SIDES, "backlit", "sidelit", *(f"{side}.sidelit" for side in SIDES[1:]), "deflections")
+"""What a board may come as, each in a file or a folder of its own."""
+
+Turning = Literal["sideways", "endways", "mirrored"]
+"""How the back's picture lies: the board rolled over, turned end over end, or shown as through the face."""
 
 
 class Camera(Struct, kw_only=True, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -17,6 +24,18 @@ class Camera(Struct, kw_only=True, frozen=True, omit_defaults=True, forbid_unkno
     along: Literal["x", "y"] | None = None
     detector: str | None = None
     weights: str | None = None
+    corners: Annotated[tuple[Place, ...], Meta(min_length=8, max_length=8)] | None = None
+    """The x and y of each corner of the board in a photograph."""
+    sides: tuple[str, ...] | None = None
+    """The views that every board must have."""
+    turned: Turning | None = None
+    edge_pixel_mm: tuple[Extent, Extent] | None = None
+    boxes: str | None = None
+    """Another detector's YOLO folder or COCO file, to grade in place of our own findings."""
+    classes: tuple[tuple[str, str], ...] | None = None
+    """That detector's class names or numbers, each with its type."""
+    min_confidence: Share | None = None
+    missing_is_clear: bool | None = None
 
     @property
     def files(self) -> dict[str, Path]:

@@ -55,5 +55,7 @@ def compared(
 def _boards(
     pictures: Sequence[LabelledPicture], camera: Camera, workers: int | None
 ) -> Iterator[Board | Failure]:
-    for boards in run_task(_Inspection(camera), entries(picture.path for picture in pictures), workers):
+    for boards in run_task(
+        _Inspection(camera), entries((picture.path for picture in pictures), together=False), workers
+    ):
         yield from boards

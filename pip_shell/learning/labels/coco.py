@@ -1,6 +1,7 @@
 """COCO: one JSON file for many pictures, with boxes, polygons or run-length masks."""
 
 from collections import defaultdict
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -11,7 +12,15 @@ from msgspec import Struct
 
 from pip_shell.learning.labels.folder import Folder, Readers, add_reader, checked_size
 from pip_shell.learning.labels.names import Names
-from pip_shell.learning.labels.regions import Region, Size, blaming, box_region, mask_region, polygon_region
+from pip_shell.learning.labels.regions import (
+    Region,
+    Size,
+    blaming,
+    box_region,
+    mask_region,
+    polygon_region,
+    scored,
+)
 
 Id = int | str
 
@@ -25,6 +34,7 @@ class Annotation(Struct):
     category_id: Id
     bbox: list[float] = []
     segmentation: list[list[float]] | Runs | None = None
+    score: float | None = None
 
 
 class Picture(Struct):
@@ -50,14 +60,14 @@ def readers_in(folder: Folder, names: Names) -> Readers:
     for file, content in folder.documents_with("annotations"):
         with blaming(file):
             document = msgspec.convert(content, Document, strict=False)
-            marked = _by_picture(document, names)
+            marked = by_picture(document, names.of)
         for entry in document.images:
             picture = folder.picture_for(file, entry.file_name)
             add_reader(readers, picture, partial(_regions, file, picture, entry, marked[entry.id]), file)
     return readers
 
 
-def _by_picture(document: Document, names: Names) -> dict[Id, list[tuple[str, Annotation]]]:
+def by_picture(document: Document, label_of: Callable[[str], str]) -> dict[Id, list[tuple[str, Annotation]]]:
     categories = {category.id: category.name for category in document.categories}
     pictures = {picture.id for picture in document.images}
     if len(pictures) < len(document.images):
@@ -66,7 +76,7 @@ def _by_picture(document: Document, names: Names) -> dict[Id, list[tuple[str, An
     for number, annotation in enumerate(document.annotations, 1):
         if annotation.category_id not in categories or annotation.image_id not in pictures:
             raise ValueError(f"annotation {number} names a category or an image that is not listed")
-        marked[annotation.image_id].append((names.of(categories[annotation.category_id]), annotation))
+        marked[annotation.image_id].append((label_of(categories[annotation.category_id]), annotation))
     return marked
 
 
@@ -74,6 +84,10 @@ def _regions(file: Path, picture: Path, entry: Picture, marked: list[tuple[str, 
     with blaming(f"{file}, image {entry.id!r}"):
         size = checked_size(picture, entry.width, entry.height)
         return [region for label, annotation in marked for region in _shape(label, annotation, size)]
+
+
+def scored_shape(label: str, annotation: Annotation, size: Size) -> list[Region]:
+    return scored(_shape(label, annotation, size), annotation.score)
 
 
 def _shape(label: str, annotation: Annotation, size: Size) -> list[Region]:

@@ -39,10 +39,10 @@ class Names:
         for name, meaning in meanings.items():
             if (learned := _learned_as(meaning)) is None:
                 raise PipError(f"{meaning!r} is not a type that can be learned; {_choices()}")
-            self._meanings[_plain(name)] = learned
+            self._meanings[plain_name(name)] = learned
 
     def of(self, name: str) -> str:
-        if learned := self._meanings.get(_plain(name)) or _learned_as(name):
+        if learned := self._meanings.get(plain_name(name)) or _learned_as(name):
             return learned
         raise ValueError(f"the label {name!r} is unknown: give --label {name + '=TYPE'!r}; {_choices()}")
 
@@ -57,14 +57,14 @@ class _DataSet(msgspec.Struct):
 def listed_classes(folder: Folder) -> dict[int, str] | None:
     """Class names by number from 0, as the folder's `data.yaml` or `classes.txt` lists them."""
     files = folder.with_suffix(".yaml", ".yml") + folder.named(*CLASS_LISTS)
-    lists = [(file, classes) for file in files if (classes := _classes_in(file))]
+    lists = [(file, classes) for file in files if (classes := classes_in(file))]
     for file, classes in lists[1:]:
         if classes != lists[0][1]:
             raise PipError(f"{file}: it lists other classes than {lists[0][0]}")
     return lists[0][1] if lists else None
 
 
-def _classes_in(file: Path) -> dict[int, str]:
+def classes_in(file: Path) -> dict[int, str]:
     text = read_text(file)
     if file.name.lower() in CLASS_LISTS:
         return dict(enumerate(line.strip() for line in text.strip().splitlines()))
@@ -75,17 +75,17 @@ def _classes_in(file: Path) -> dict[int, str]:
     }
 
 
-def _plain(name: str) -> str:
+def plain_name(name: str) -> str:
     return re.sub(r"[\s_-]+", "_", name.casefold()).strip("_")
 
 
 def _learned_as(name: str) -> str | None:
-    name = _plain(name)
-    return LEARNED_AS.get(name) or LEARNED_AS.get(_synonyms().get(name, name))
+    name = plain_name(name)
+    return LEARNED_AS.get(name) or LEARNED_AS.get(synonyms().get(name, name))
 
 
 @cache
-def _synonyms() -> dict[str, str]:
+def synonyms() -> dict[str, str]:
     """The trade's names for types, as feature lists may use them."""
     engine = Engine.shared()
     engine.require("types")

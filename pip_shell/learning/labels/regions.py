@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import cv2
@@ -24,6 +24,7 @@ class Region:
     """The feature within its box."""
     outlined: bool = True
     """False where the label was only a box, which `mask` then fills."""
+    confidence: float | None = None
 
     @property
     def box(self) -> tuple[int, int, int, int]:
@@ -81,6 +82,12 @@ def mask_region(label: str, mask: NDArray[np.bool_], left: int = 0, top: int = 0
     """None if the mask is empty."""
     x, y, width, height = cv2.boundingRect(mask.astype(np.uint8))
     return [Region(label, left + x, top + y, mask[y : y + height, x : x + width].copy())] if width else []
+
+
+def scored(regions: list[Region], confidence: float | None) -> list[Region]:
+    if confidence is not None and not 0 <= confidence <= 1:
+        raise ValueError(f"a confidence runs from 0 to 1, and this is {confidence:g}")
+    return [replace(region, confidence=confidence) for region in regions]
 
 
 def _checked(coordinates: ArrayLike, size: Size, least: int) -> NDArray[np.float64]:

@@ -8,7 +8,7 @@ import numpy as np
 from pip_shell.files.text import read_text
 from pip_shell.learning.labels.folder import Folder, Readers, add_reader, checked_size
 from pip_shell.learning.labels.names import CLASS_LISTS, Names, listed_classes
-from pip_shell.learning.labels.regions import Region, Size, blaming, box_region, polygon_region
+from pip_shell.learning.labels.regions import Region, Size, blaming, box_region, polygon_region, scored
 
 OVERHANG = 0.1
 
@@ -21,18 +21,19 @@ def readers_in(folder: Folder, names: Names) -> Readers:
         classes = listed_classes(folder) or {}
         for file in files:
             picture = folder.picture_for(file)
-            add_reader(readers, picture, partial(_regions, file, picture, classes, names), file)
+            add_reader(readers, picture, partial(regions_in, file, picture, classes, names), file)
     return readers
 
 
-def _regions(file: Path, picture: Path, classes: dict[int, str], names: Names) -> list[Region]:
+def regions_in(file: Path, picture: Path, classes: dict[int, str], names: Names) -> list[Region]:
     size = checked_size(picture)
     regions = []
     for number, line in enumerate(read_text(file).splitlines(), 1):
         with blaming(f"{file}, line {number}"):
             if line.strip():
                 kind, *shares = _numbers(line)
-                regions += _shape(names.of_number(int(kind), classes), shares, size)
+                confidence = shares.pop() if len(shares) % 2 and len(shares) > 4 else None
+                regions += scored(_shape(names.of_number(int(kind), classes), shares, size), confidence)
     return regions
 
 
@@ -53,9 +54,7 @@ def _shape(label: str, shares: list[float], size: Size) -> list[Region]:
         raise ValueError("expected a class and then x, y, width and height, or the points of a polygon")
     if not all(-OVERHANG <= share <= 1 + OVERHANG for share in shares):
         raise ValueError("coordinates must be shares of the picture, from 0 to 1, not pixels")
-    if len(shares) <= 5:  # a fifth is a detector's confidence
+    if len(shares) == 4:
         centre, extent = np.reshape(shares[:4], (2, 2)) * size
         return box_region(label, [centre - extent / 2, centre + extent / 2], size)
-    if len(shares) % 2:
-        raise ValueError("a polygon needs a y for every x")
     return polygon_region(label, [np.reshape(shares, (-1, 2)) * size], size)

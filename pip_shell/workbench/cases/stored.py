@@ -28,7 +28,7 @@ class StoredBoards:
     def read(self, source: Line, named: Line | None, camera_line: Line | None) -> list[Board]:
         camera = self._camera(camera_line) if camera_line else Camera()
         path, frames = self._permitted(source, source.value), source.key == "frames"
-        for file in sources([path]):
+        for file in sources([path]) + sources([path], frames):
             self._permitted(source, file)
         listed = self._listed(path, frames)
         names = [named.value] if named and named.value in listed else list(listed)
@@ -53,8 +53,8 @@ class StoredBoards:
             camera = read_camera(self._permitted(line, line.value))
         else:
             camera = self._written_camera(line)
-        if camera.weights:
-            self._permitted(line, camera.weights)
+        for named in filter(None, (camera.weights, camera.boxes)):
+            self._permitted(line, named)
         if camera.detector and camera.detector.lower().endswith(".pl") and not self._trusted:
             raise line.error(f"the recipe {camera.detector} is a program; if you trust it, use --trust")
         return camera
@@ -62,7 +62,7 @@ class StoredBoards:
     def _written_camera(self, line: Line) -> Camera:
         settings: dict[str, str | float] = {}
         for name, _, value in (part.strip().partition(" ") for part in line.value.split(",")):
-            is_file = name == "weights" or value.lower().endswith(".pl")
+            is_file = name in ("weights", "boxes") or value.lower().endswith(".pl")
             number = float(value) if value.replace(".", "", 1).isdecimal() else value
             settings[name.lower().replace("-", "_")] = str(self._folder / value) if is_file else number
         try:

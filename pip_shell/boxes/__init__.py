@@ -1,0 +1,1 @@
+"""Another detector's YOLO or COCO boxes, as features to grade."""

@@ -1,0 +1,1 @@
+"""One board from several views: its sides, specially lit pictures and range sensors."""

@@ -1,0 +1,99 @@
+"""One side of a board in its pictures: straightened if need be, inspected, and placed for other marks."""
+
+import copy
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import cv2
+import numpy as np
+from msgspec.structs import replace
+
+from pip_shell.errors import BoardError
+from pip_shell.files.pictures import PictureFile
+from pip_shell.inspection.frames import Picture, size_of
+from pip_shell.inspection.inspector import Inspector
+from pip_shell.inspection.photographs import straightening
+from pip_shell.inspection.placing import Placing
+from pip_shell.operators.board_finding import Array
+from pip_shell.operators.image import Image
+from pip_shell.operators.warp import board_spring
+from pip_shell.records.board import Board
+from pip_shell.records.camera import Camera
+from pip_shell.sides.knowledge import ask
+
+
+@dataclass(frozen=True)
+class _KeptFile(PictureFile):
+    """A board's only picture, which is gone over more than once."""
+
+    _reads: dict[int, Image] = field(default_factory=dict, compare=False)
+
+    def read(self, reduction: int = 1) -> Image:
+        if reduction not in self._reads:
+            self._reads[reduction] = super().read(reduction)
+        return self._reads[reduction]
+
+
+class SidePictures:
+    def __init__(self, given: Sequence[Picture], camera: Camera) -> None:
+        if len(given) == 1 and isinstance(given[0], PictureFile):
+            kept = _KeptFile(given[0].path)
+            vars(kept).update(vars(given[0]))  # its header is already read
+            given = [kept]
+        if len(given) > 1 and camera.corners:
+            raise BoardError("--corners is for a single photograph, not for frames")
+        self.given, self.pictures, self.camera = given, given, camera
+        has_own_scale = isinstance(given[0], Image) and given[0].scale and not camera.corners
+        self.straightening = None if len(given) > 1 or has_own_scale else straightening(given[0], camera)
+        if self.straightening:
+            self.pictures = [self.straightening.on_plain_ground(self.straightening.picture(given[0]))]
+            self.camera = replace(camera, pixel_mm=None, along="y")
+
+    def inspected(self, name: str, inspector: Inspector) -> Board:
+        own = copy.copy(inspector)
+        own.camera = self.camera
+        board = own.inspect(name, self.pictures)
+        assert board.source
+        self.camera = replace(self.camera, pixel_mm=board.source.pixel_mm, along=board.source.along)
+        if self.straightening:
+            self.straightening.restore(board, self.given[0])
+        return board
+
+    @cached_property
+    def placing(self) -> Placing:
+        return Placing(self.pictures, self.camera)
+
+    @cached_property
+    def offsets(self) -> Array:
+        """The (x, y) of each picture's corner once they are stacked, and lastly the size of the whole."""
+        sizes = np.array([size_of(picture) for picture in self.given])
+        is_along = np.arange(2) == "xy".index(self.placing.tracker.layout.along)
+        reached = np.vstack([(0, 0), sizes.cumsum(axis=0)]) * is_along
+        reached[-1] += sizes.max(axis=0) * ~is_along
+        return reached
+
+    def to_mm(self, points: Array) -> Array:
+        """From (x, y) in the pictures as given to (along, across) on the board."""
+        return self.placing.to_mm(self.straightening.to_straight(points) if self.straightening else points)
+
+    def mask(self, inset_mm: float) -> Array:
+        """255 on the board, less a rim, in the pictures as given."""
+        size = tuple(self.offsets[-1].tolist())
+        if not self.straightening:
+            return self.placing.mask(size, inset_mm)
+        straight = self.placing.mask(size_of(self.pictures[0]), inset_mm)
+        return cv2.warpPerspective(straight, self.straightening.to_input, size, flags=cv2.INTER_NEAREST)
+
+    def spring_mm(self, board: Board) -> float | None:
+        """From one square-on picture of the whole board. Frames drift, and in perspective bow looks alike."""
+        source = board.source
+        if len(self.given) > 1 or self.straightening or not source or len(source.details["ends_seen"]) < 2:
+            return None
+        if not ask("spring_shows", board.length_mm, source.pixel_mm[0], 0):
+            return None
+        middle, step = self.placing.middle_line()
+        if not ask("spring_shows", board.length_mm, source.pixel_mm[0], step):
+            return None
+        spring = board_spring(middle.tolist(), board.length_mm)
+        return None if spring is None else round(spring, 1)
