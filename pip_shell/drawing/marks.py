@@ -8,7 +8,7 @@ from PIL import ImageDraw
 
 from pip_shell.drawing.geometry import Box, Rectangle
 from pip_shell.drawing.style import BLUE, INK, PAPER, VERMILION
-from pip_shell.records.board import Blemish, Feature
+from pip_shell.records.board import Blemish, Feature, Side
 
 DASH_PX = 5
 
@@ -27,13 +27,14 @@ SIGNS = {Emphasis.FEATURE: "", Emphasis.UNTYPED: "? ", Emphasis.OFFENDING: "! "}
 
 @dataclass(frozen=True)
 class Region:
-    """A labelled rectangle on the face, such as a piece to be sawn. By default it is of the full width."""
+    """A labelled rectangle on one side, such as a piece to be sawn. By default it is of the full width."""
 
     start_mm: float
     end_mm: float
     low_mm: float | None = None
     high_mm: float | None = None
     label: str = ""
+    side: Side = "face"
 
     def box(self, width_mm: float) -> Box:
         return Box(

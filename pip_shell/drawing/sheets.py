@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 import numpy as np
 import PIL.Image
@@ -9,9 +10,9 @@ from PIL import ImageDraw
 
 from pip_shell.drawing import style
 from pip_shell.drawing.diagram import Diagram
-from pip_shell.drawing.geometry import Box, View
+from pip_shell.drawing.geometry import View
+from pip_shell.drawing.grounds import Given, Ground, ground_of
 from pip_shell.drawing.marks import Emphasis, Mark, Region, describe
-from pip_shell.drawing.photo import Photo
 from pip_shell.drawing.strips import draw_strip
 from pip_shell.errors import PipError
 from pip_shell.grading.sentences import brief
@@ -23,7 +24,6 @@ from pip_shell.records.verdict import Verdict, Violation
 WIDTHS_PX = range(200, 8001)
 MOST_STRIPS = 12
 MOST_REASONS = 8
-Ground = Photo | Diagram
 
 
 def draw_board(
@@ -31,15 +31,15 @@ def draw_board(
     verdict: Verdict | None = None,
     *,
     grade: str | None = None,
-    picture: Image | None = None,
+    picture: Given = None,
     diagram: bool = False,
     regions: Sequence[Region] = (),
     cuts: Sequence[float] = (),
     width_px: int = 1600,
 ) -> Image:
-    """Draw each inspected side in true proportion, folded into strips.
+    """Draw the inspected sides next to each other, in true proportion, folded into strips.
 
-    The face lies over `picture` or the files of `board.source`; without them, or with `diagram`, it is
+    Each lies over `picture` or the files of `board.source`; without them, or with `diagram`, it is
     drawn from the record. What keeps it from `grade` is marked: by default, from the next better grade.
     """
     room = _room(width_px)
@@ -49,20 +49,17 @@ def draw_board(
     length, width = whole.end - whole.start, max(whole.high - whole.low, board.width_mm)
     count = min(max(1, round(math.sqrt(0.4 * length / width))), MOST_STRIPS)
     px_a_mm = room / max(length / count, 2 * width)
-    boxes = [(region.box(board.width_mm), region.label) for region in regions]
+    marks = {side: _marks(board, side, ground, violations) for side, ground in grounds.items()}
 
     parts = [_heading(board, verdict, width_px)]
-    for side, ground in grounds.items():
-        if list(grounds) != ["face"]:
-            parts.append(_lines([side], width_px))
-        marks, extent = _marks(board, side, ground, violations), ground.extent
-        for start in whole.start + np.arange(count) * length / count:
-            view = View(
-                Box(start, start + length / count, extent.low, extent.high), px_a_mm, ground.across_up
-            )
-            parts.append(
-                draw_strip(ground.render(view), view, marks, boxes * (side == "face"), cuts, width_px)
-            )
+    for start in whole.start + np.arange(count) * length / count:
+        for side, ground in grounds.items():
+            if list(grounds) != ["face"]:
+                parts.append(_lines([side], width_px))
+            window = ground.extent._replace(start=start, end=start + length / count)
+            view = View(window, px_a_mm, ground.across_up)
+            boxes = [(region.box(board.width_mm), region.label) for region in regions if region.side == side]
+            parts.append(draw_strip(ground.render(view), view, marks[side], boxes, cuts, width_px))
     parts.append(_lines([*_reasons(violations), *_notes(board, grounds.get("face"))], width_px))
     return _stacked(parts)
 
@@ -73,7 +70,7 @@ def draw_feature(
     verdict: Verdict | None = None,
     *,
     grade: str | None = None,
-    picture: Image | None = None,
+    picture: Given = None,
     diagram: bool = False,
     margin_mm: float | None = None,
     width_px: int = 800,
@@ -110,9 +107,8 @@ def _room(width_px: int) -> int:
     return width_px - 2 * style.MARGIN_PX
 
 
-def _ground(board: Board, side: Side, picture: Image | None, diagram: bool) -> Ground:
-    photo = Photo.of(board, picture) if side == "face" and not diagram else None
-    return photo or Diagram(board, side)
+def _ground(board: Board, side: Side, picture: Given, diagram: bool) -> Ground:
+    return Diagram(board, side) if diagram else ground_of(board, side, picture)
 
 
 def _violations(verdict: Verdict | None, grade: str | None) -> list[Violation]:
@@ -167,7 +163,11 @@ def _measures(blob: Feature | Blemish) -> str:
 
 def _notes(board: Board, face: Ground | None) -> Iterator[str]:
     yield from board.flags
-    if board.source and board.source.files and isinstance(face, Diagram) and Photo.of(board) is None:
+    if (
+        board.source
+        and not all(Path(file).is_file() for file in board.source.files)
+        and isinstance(face, Diagram)
+    ):
         yield "Drawn from the record: its pictures are no longer where they were inspected."
     yield "Sizes are width, or width x length, and the ruler runs from the leading end; all in mm."
 

@@ -9,11 +9,10 @@ from rich.console import Console
 from rich.padding import Padding
 from rich.text import Text
 
-from pip_shell.drawing.diagram import Diagram
 from pip_shell.drawing.geometry import Box, View
-from pip_shell.drawing.photo import Photo
+from pip_shell.drawing.grounds import Ground, ground_of
 from pip_shell.output.labels import printable
-from pip_shell.records.board import Blemish, Board, Feature, Side
+from pip_shell.records.board import Blemish, Board, Feature
 from pip_shell.shell.display import in_cells, room
 
 _RED, _BLUE = "#ff0000", "#005fff"
@@ -29,7 +28,7 @@ def print_board(board: Board, offending: Collection[Any]) -> None:
     for side in board.inspected_sides:
         if board.inspected_sides != ["face"]:
             print(side)
-        ground = _ground(board, side)
+        ground = ground_of(board, side)
         whole = ground.extent
         length, width = whole.end - whole.start, whole.high - whole.low
         count = max(
@@ -44,7 +43,7 @@ def print_board(board: Board, offending: Collection[Any]) -> None:
 
 def print_feature(board: Board, blob: Feature | Blemish, offending: Collection[Any]) -> None:
     columns, rows = room()
-    ground = _ground(board, blob.side)
+    ground = ground_of(board, blob.side)
     margin = max(_MARGIN_MM, blob.width_mm / 2)
     window = ground.box_of(blob).grown(2 * margin, margin)
     px_a_mm = min(
@@ -57,12 +56,8 @@ def _blobs(board: Board) -> list[Feature | Blemish]:
     return [*board.features, *board.review]
 
 
-def _ground(board: Board, side: Side) -> Photo | Diagram:
-    return (Photo.of(board) if side == "face" else None) or Diagram(board, side)
-
-
 def _print_strip(
-    ground: Photo | Diagram, view: View, blobs: list[Feature | Blemish], offending: Collection[Any]
+    ground: Ground, view: View, blobs: list[Feature | Blemish], offending: Collection[Any]
 ) -> None:
     picture = ground.render(view)
     picture = picture.resize((picture.width, picture.height + picture.height % 2))  # whole characters

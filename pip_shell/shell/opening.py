@@ -36,7 +36,7 @@ def open_and_tell(shell: Shell, paths: list[Path], camera: Camera, frames: bool)
 def _scale_image(shell: Shell, board: Board) -> None:
     from pip_shell.operators.image import Scale
 
-    if board.source and (image := shell.workspace.current):
+    if board.source and "corners_px" not in board.source.details and (image := shell.workspace.current):
         across, along = board.source.pixel_mm
         scale = Scale(across, along) if board.source.along == "y" else Scale(along, across)
         shell.workspace.current = replace(image, scale=scale)

@@ -83,7 +83,7 @@ def apply(conclusions: Conclusions, feature: Feature) -> None:
         elif what[0] == "through":
             if feature.through is not None:
                 continue
-            feature.through = what[1]
+            feature.through = what[1] == "true"
         else:
             field = _FIELDS.get(what[0], f"{what[0]}_mm")
             setattr(feature, field, max(round(what[1], 1), getattr(feature, field) or 0))

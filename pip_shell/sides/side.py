@@ -90,10 +90,10 @@ class SidePictures:
         source = board.source
         if len(self.given) > 1 or self.straightening or not source or len(source.details["ends_seen"]) < 2:
             return None
-        if not ask("spring_shows", board.length_mm, source.pixel_mm[0], 0):
+        if ask("spring_shows", board.length_mm, source.pixel_mm[0], 0) != "true":
             return None
         middle, step = self.placing.middle_line()
-        if not ask("spring_shows", board.length_mm, source.pixel_mm[0], step):
+        if ask("spring_shows", board.length_mm, source.pixel_mm[0], step) != "true":
             return None
         spring = board_spring(middle.tolist(), board.length_mm)
         return None if spring is None else round(spring, 1)

@@ -13,6 +13,7 @@ from pip_shell.files.text import naming
 from pip_shell.inputs.corrected import FOLDER as CORRECTIONS
 from pip_shell.inputs.entries import Entry, Pictures, entries
 from pip_shell.inputs.folders import LIST_SUFFIXES, PICTURE_SUFFIXES, files_in, is_picture, natural_key
+from pip_shell.inputs.views import ViewFinder
 from pip_shell.output.formats import Page
 from pip_shell.output.labels import printable
 from pip_shell.records.board import Board
@@ -20,6 +21,7 @@ from pip_shell.records.outcome import Failure
 from pip_shell.watching.arrivals import Arrivals, stamp
 from pip_shell.watching.frame_run import Cut, FrameRun
 from pip_shell.watching.ledger import Ledger
+from pip_shell.watching.views import Gathering, gathering
 
 MARKER = ".done"
 _SHARED = "shared"
@@ -48,10 +50,15 @@ class Watcher:
         self.arrivals.note(waiting)
         if self._line:
             self._follow_line(self._line, frames, names)
+        finder = ViewFinder(frames=True)
         for path in waiting:
-            if path.is_dir():
+            if path.name in self._done or (self._line and is_picture(path)):
+                continue
+            if views := gathering(path, finder, self.task.camera.sides):
+                self._grade_views(path, views, names)
+            elif path.is_dir():
                 self._follow_board(path, f"{path.name}{MARKER}" in names)
-            elif not (self._line and is_picture(path)):
+            else:
                 self._grade_file(path)
         return [path for path in waiting if path.name not in self._done]
 
@@ -95,13 +102,31 @@ class Watcher:
         elif doubtful:
             self.arrivals.hold(path)
 
+    def _grade_views(self, path: Path, views: Gathering, names: set[str]) -> None:
+        marked = f"{views.name}{MARKER}" in names or (path.is_dir() and _has_marker(path))
+        if not views.is_complete(self.arrivals, self.task.camera.sides, marked):
+            return
+        self._require_scale(path)
+        files = views.files
+        stamps = {own: stamp(own) for own in (path, *views.members) if own.parent == self.folder}
+        listed = list(entries([path], frames=True))
+        boards = [self.task.reader.read(entry) for entry in listed]
+        if any(isinstance(board, Failure) for board in boards) and not all(
+            map(self.arrivals.is_overdue, files)
+        ):
+            self.arrivals.hold(files[0])
+            return
+        self._boards.pop(path, None)
+        self.arrivals.forget(files)
+        self._record(stamps, self._graded(listed, boards))
+
     def _follow_board(self, folder: Path, marked: bool) -> None:
         if folder not in self._boards:
             self._require_scale(folder)
             self._boards[folder] = FrameRun(self.task.reader.inspector, self.arrivals, folder.name)
         with suppress(FileNotFoundError):
             # The marker first: every frame is there by the time that it is.
-            marked = marked or any(f".{path.name.lower()}".endswith(MARKER) for path in folder.iterdir())
+            marked = marked or _has_marker(folder)
             frames = files_in(folder, PICTURE_SUFFIXES)
             self.arrivals.note(frames)
             cuts: Iterator[Cut] = self._boards[folder].advance(frames, set(frames[-1:] if marked else ()))
@@ -156,6 +181,10 @@ class Watcher:
             self.summary.add(line)
             if line.error:
                 print(f"pipsh: {printable(line.error)}", file=sys.stderr)
+
+
+def _has_marker(folder: Path) -> bool:
+    return any(f".{path.name.lower()}".endswith(MARKER) for path in folder.iterdir())
 
 
 def _newest(frames: list[Path]) -> int:

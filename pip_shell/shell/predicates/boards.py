@@ -24,7 +24,8 @@ def open_(shell: Shell, file: Path, options: list[Any] | None = None) -> None:
 
     Options override those that pipsh was started with: frames (the folder is one board),
     pixel_mm(Across, Along), pixel_mm(Both), width_mm(W), length_mm(L), thickness_mm(T), along(x or y),
-    detector(Name) and camera(File). A picture with no scale is only loaded as the current image.
+    detector(Name), camera(File), turned(Way), corners(X, Y, ...) and boxes(Path). Naming any side of a
+    board opens them all. A picture with no scale is only loaded as the current image.
 
     ?- open('boards.jsonl').
     ?- open(scan, [frames, pixel_mm(0.06, 0.15), along(y)]).

@@ -1,0 +1,41 @@
+"""Boards that arrive as several views, which are graded only once they are all there."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from pip_shell.inputs.folders import PICTURE_SUFFIXES, files_in, is_picture
+from pip_shell.inputs.views import FACE, ViewFinder, tag_of
+from pip_shell.watching.arrivals import Arrivals
+
+
+class Gathering(NamedTuple):
+    name: str
+    views: list[str]
+    members: list[Path]
+
+    @property
+    def files(self) -> list[Path]:
+        listed = (files_in(path, PICTURE_SUFFIXES) if path.is_dir() else [path] for path in self.members)
+        return [file for files in listed for file in files]
+
+    def is_complete(self, arrivals: Arrivals, expected: tuple[str, ...] | None, marked: bool) -> bool:
+        """By its marker, by having every view expected, or by nothing more having come for long."""
+        files = self.files
+        arrivals.note(files)
+        if not (files and all(map(arrivals.is_whole, files))):
+            return False
+        has_all = bool(expected) and {*(expected or ())} <= {*self.views} and files == self.members
+        return marked or has_all or all(map(arrivals.is_overdue, files))
+
+
+def gathering(path: Path, finder: ViewFinder, expected: tuple[str, ...] | None) -> Gathering | None:
+    """None if the file or folder is a whole board by itself."""
+    if found := finder.set_of(path):
+        return Gathering(found.home.name, list(found.paths), found.members)
+    if tag := tag_of(path):
+        return Gathering(tag.board, [tag.view], [path])
+    if path.is_dir() and (inner := [p for p in path.iterdir() if (tag := tag_of(p)) and not tag.board]):
+        return Gathering(path.name, [], inner)
+    if {*(expected or ())} - {FACE} and (path.is_dir() or is_picture(path)):
+        return Gathering(path.name if path.is_dir() else path.stem, [FACE], [path])
+    return None
