@@ -38,6 +38,14 @@ shape(pith,                band).
 %
 %   Gauged has the readings that a feature of Type needs, and the sizes that follow from them.
 
+gauge(hole, Candidate, Gauged) :-
+    % What is as light as wood may yet prove to be a knot.
+    Candidate.edge_distance > 3,
+    Candidate.tone > 0.28,
+    Candidate.tone < 0.9,
+    Candidate.void < 0.3,
+    !,
+    gauge(encased_knot, Candidate, Gauged).
 gauge(Type, Candidate, Gauged) :-
     (   shape(Type, Shape)
     ->  foldl(with_readings(Shape), [outline, whole, check, line], Candidate, Read),
@@ -69,7 +77,7 @@ readings(whole, knot, Candidate, Pixel, Readings) :-
     Whole.solidity > 0.9,
     outline(grown, 1, Pixel, Outline),
     clear_edge(Outline),
-    Readings = Whole.put(Outline).put(slot, grown).
+    Readings = Whole.put(Outline).put(_{slot: grown, grown: 1}).
 readings(check, knot, Candidate, Pixel, Readings) :-
     Candidate.minor >= 7,
     widest_check(Candidate, Kind, Widest),

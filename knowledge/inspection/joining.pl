@@ -34,6 +34,7 @@ continue(Before, Strip-Done, [Both|Others]-Done) :-
     select(After, Strip, Others),
     get_dict(enters, After, Span),
     same_span(Before.leaves, Span),
+    found_alike(Before, After),
     !,
     (   Before.area > After.area
     ->  united(Before, After, Joined)
@@ -46,6 +47,12 @@ continue(Before, Strip-Done, [Both|Others]-Done) :-
     findall(Seam=At, ( member(Seam, [enters, leaves]), get_dict(Seam, After, At) ), Seams),
     Both = Closed.put(Seams).
 continue(Before, Strip-[Before|Done], Strip-Done).
+
+%   One thing may be found in several ways, and each way's two halves belong together.
+
+found_alike(A, B) :-
+    forall(member(Way, [bluish, dark_margin, overlooked]),
+           ( known_or(Way, A, 0, Mark), known_or(Way, B, 0, Mark) )).
 
 same_span([Left1, Right1], [Left2, Right2]) :-
     min(Right1, Right2) - max(Left1, Left2) > 0.3 * (max(Right1, Right2) - min(Left1, Left2)).

@@ -24,6 +24,7 @@ reading(void_size,    "the widest gap in a knot").
 reading(outline_width,   "extent across, between the steepest rises in tone").
 reading(outline_length,  "extent along, between the steepest rises in tone").
 reading(outline_rise,    "the step in tone that two thirds of its edge reach").
+reading(grown,           "1 if the detector outlined only a part of it").
 reading(least_rise,      "the least step in tone on its edge").
 reading(middle_rise,     "the median step in tone on its edge").
 reading(outline_scatter, "how far a point of its edge strays from its neighbours, on average").

@@ -82,6 +82,8 @@ merge('one unbroken line, of one breadth and tone') if
 merge('the tip of a line') if
     type in [check, pith], other(type) in [check, resin_pocket, pith], other(length) < 0.2 * length,
     gap_along < 1.5, gap_across < -0.5 * other(breadth), other(line_breadth) < 1.1 * line_breadth.
+absorb('another part of a knot that was seen in parts') if
+    grown =:= 1, other(type) in [sound_knot, encased_knot, resin_pocket, review], inside > 0.7.
 merge('parts of one spike knot, end to end') if
     type in [sound_knot, encased_knot], elongation > 2.5, angle > 60, major > 25,
     other(type) in [sound_knot, encased_knot], other(length) < 1.2 * length, abs(tone - other(tone)) < 0.15,

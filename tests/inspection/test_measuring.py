@@ -95,6 +95,13 @@ def test_finer_types(recipe, planted):
         assert found.encasement == pytest.approx(planted.encasement, abs=0.1)
 
 
+@both_recipes
+@pytest.mark.parametrize("width", [5, 10])
+def test_wane_that_runs_from_one_strip_into_the_next_is_one(recipe, width):
+    found = only(recipe, feature("wane", 660, width / 2, 250, width), length_mm=900)
+    assert (found.type, found.length_mm) == ("wane", pytest.approx(250, rel=0.15))
+
+
 def test_a_pale_streak_is_not_a_pocket():
     assert only("hybrid", feature("resin_streak", 150, 50, 50, 3)).type == "resin_streak"
 
