@@ -94,17 +94,20 @@ subject_grade(Rules, Subject, Grade) :-
     subject_grade(Rules, Subject, Grades, Grade).
 
 subject_grade(Rules, Subject, Candidates, Grade) :-
-    faces(Rules, Subject, Faces),
-    face_views(Faces, Rules, Views),
+    outcome_views(Rules, Subject, Views),
     first_made(Candidates, Rules, Views, Grade).
 
 %!  made_grades(+Rules, +Subject, -Grades:list) is det.
 
 made_grades(Rules, Subject, Made) :-
-    faces(Rules, Subject, Faces),
-    face_views(Faces, Rules, Views),
+    outcome_views(Rules, Subject, Views),
     Rules:grade_numbers(Grades),
     findall(Grade, ( member(Grade, Grades), first_made([Grade], Rules, Views, _) ), Made).
+
+outcome_views(Rules, Subject0, Views) :-
+    outcome_only(Rules, Subject0, Subject),
+    faces(Rules, Subject, Faces),
+    face_views(Faces, Rules, Views).
 
 face_views([], _, []).
 face_views([_-Subject|Faces], Rules, [View|Views]) :-

@@ -46,8 +46,12 @@ outcome(holds, _, _, 0-none).
 outcome(unchecked, Bit, _, Bit-none).
 outcome(broken, Bit, Reach, Result) :-
     outcome(broken(_{}), Bit, Reach, Result).
-outcome(broken(Details), _, _, 0-Reading) :-
-    reading(Details, -1, Reading).
+outcome(broken(Details), Bit, _, Unknown-Reading) :-
+    reading(Details, -1, Reading),
+    (   get_dict(proved, Details, false)
+    ->  Unknown = Bit
+    ;   Unknown = 0
+    ).
 outcome(holds(Details), _, Reach, 0-Reading) :-
     (   Reach > 0
     ->  reading(Details, 1, Reading)

@@ -1,6 +1,6 @@
 :- module(grading_subject,
           [ board_term/2, feature_term/2, slot/4, side_bit/2, sides_mask/2, row_subject/2, feature_rows/3,
-            turned/2, retyped/3, board_dict/3 ]).
+            turned/2, outcome_only/3, retyped/3, board_dict/3 ]).
 
 /** <module> Boards as the interpreter sees them
 
@@ -79,8 +79,24 @@ feature_rows([[Slot, Along, Across, Length, Width|More]|Rows], Number, [Feature|
 turned(subject(Board0, Features0, Blemishes), subject(Board, Features, Blemishes)) :-
     arg(9, Board0, Seen0),
     Seen is (Seen0 /\ 12) \/ ((Seen0 /\ 1) << 1) \/ ((Seen0 /\ 2) >> 1),
-    with_argument(9, Board0, Seen, Board),
+    with_argument(9, Board0, Seen, Board1),
+    declaring(turned, true, Board1, Board),
     maplist(turned_feature, Features0, Features).
+
+%!  outcome_only(+Rules, +Subject0, -Subject) is det.
+%
+%   Subject tells the file's own predicates that no figures will be reported, which may spare them a search.
+
+outcome_only(Rules, subject(Board0, Features, Blemishes), subject(Board, Features, Blemishes)) :-
+    (   Rules:runs_code
+    ->  declaring(figures, false, Board0, Board)
+    ;   Board = Board0
+    ).
+
+declaring(Key, Value, Board0, Board) :-
+    arg(10, Board0, Declared0),
+    put_dict(Key, Declared0, Value, Declared),
+    with_argument(10, Board0, Declared, Board).
 
 turned_feature(Feature0, Feature) :-
     arg(2, Feature0, Slot0),
@@ -110,7 +126,7 @@ board_dict(view(Rules, Board, Features, _, _, _), Sides, Dict) :-
     board_term(Board, Fields0),
     append(Fields, [seen-_, declared-Declared], Fields0),
     findall(Feature, ( member(Term, Features), feature_dict(Rules, Sides, Term, Feature) ), Dicts),
-    fields_dict(board, [sides-Sides, features-Dicts|Fields], Own),
+    fields_dict(board, [sides-Sides, features-Dicts, turned-false, figures-true|Fields], Own),
     put_dict(Declared, Own, Dict).
 
 feature_dict(Rules, Sides, Feature, Dict) :-
@@ -121,7 +137,11 @@ feature_dict(Rules, Sides, Feature, Dict) :-
     memberchk(Side, Sides),
     Rules:type_number(Type, TypeNumber),
     selectchk(doubt-_, Fields0, Fields),
-    fields_dict(feature, [number-Number, type-Type, side-Side|Fields], Dict).
+    (   Rules:harmless(Type)
+    ->  Harmless = true
+    ;   Harmless = false
+    ),
+    fields_dict(feature, [number-Number, type-Type, side-Side, harmless-Harmless|Fields], Dict).
 
 fields_dict(Tag, Fields0, Dict) :-
     maplist(plain_field, Fields0, Fields),

@@ -1,5 +1,6 @@
 import sys
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 from typing import Annotated, Literal
 
 import msgspec
@@ -23,6 +24,10 @@ def command(
     ] = None,
     rules: Rules = DEFAULT_RULES,
     output_format: Annotated[Literal["text", "jsonl"], typer.Option("--format")] = "text",
+    draw: Annotated[
+        Path | None, typer.Option(metavar="FOLDER", help="Save a marked picture of each as BOARD-why.png.")
+    ] = None,
+    overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace earlier such pictures.")] = False,
 ) -> None:
     """Say why a board missed each better grade, and the least change that would earn the next."""
     from pip_shell.grading.ruleset import RuleSet
@@ -31,6 +36,12 @@ def command(
     if grade is not None:
         rule_set.grade_number(grade)
     reader = BoardReader(pictures.camera())
+    if draw:
+        from pip_shell.cutting.regions import decided_regions
+        from pip_shell.drawing import draw_board
+        from pip_shell.drawing.folders import PictureFolder
+
+        folder = PictureFolder.prepared(draw, "-why.png", overwrite)
     told = failed = 0
     for entry in _chosen(entries(inputs, pictures.frames), board):
         try:
@@ -38,6 +49,9 @@ def command(
             if isinstance(read, Failure):
                 raise BoardError(read.error)
             explanation = rule_set.explain(read, grade)
+            if draw:
+                regions = decided_regions(rule_set, read, grade)
+                folder.save(read.board, draw_board(read, explanation.verdict, grade=grade, regions=regions))
         except BoardError as error:
             print(f"pipsh: {printable(placed(entry, str(error)))}", file=sys.stderr)
             failed += 1

@@ -45,10 +45,9 @@ class Gains:
         rows: list[list[str | int | float]] = [
             [self.rules.name, "boards", "whole value", "pieces", "cut value", "conform", "their value"]
         ]
-        rows += [
-            [old.grade, old.boards, old.value, new.boards, new.value, new.conforming, new.conforming_value]
-            for old, new in zip([*whole, before], [*pieces, after], strict=True)
-        ]
+        for old, new in zip([*whole, before], [*pieces, after], strict=True):
+            cut = [new.boards, float(new.value), new.conforming, float(new.conforming_value)]
+            rows.append([old.grade, old.boards, float(old.value), *cut])
         cost = f", costing {self.cutting_cost:,.2f}" * bool(self.cutting_cost)
         lines = [
             table([row if self.rules.shares else row[:5] for row in rows]),

@@ -28,6 +28,7 @@ def piece_of(board: Board, from_mm: float, to_mm: float) -> Board:
         features=list(_clipped(board.features, from_mm, to_mm)),
         review=list(_clipped(board.review, from_mm, to_mm)),
         sides=board.inspected_sides,
+        deflections=None,
         dismissed=[],
         source=None,
         corrections=[],

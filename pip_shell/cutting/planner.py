@@ -1,7 +1,7 @@
 """The search for the plan of most value.
 
-Every possible piece starts at the most that it could be worth. The pieces of the best plan on those values are
-graded, which can only lower them, and so on until the best plan has none ungraded. No other can then beat it.
+Every possible piece starts at the most that it could be worth. The pieces of the best plan on those values
+are graded, which can only lower them, and so on until the best plan has none ungraded. No other can beat it.
 """
 
 import numpy as np

@@ -9,6 +9,7 @@ from pip_shell.cutting.pieces import piece_of
 from pip_shell.records.board import Board, Side
 
 if TYPE_CHECKING:
+    from pip_shell.drawing import Region
     from pip_shell.operators.image import Image
 
 FORMAT = 1
@@ -62,12 +63,16 @@ class Plan(Struct, kw_only=True):
         """Each piece of the board that was planned, as it was graded."""
         return [piece_of(board, piece.from_mm, piece.to_mm) for piece in self.pieces]
 
-    def picture(self, board: Board, width_px: int = 1600) -> "Image":
-        from pip_shell.drawing import Region, draw_board
+    def regions(self) -> "list[Region]":
+        from pip_shell.drawing import Region
 
-        regions = [
+        return [
             Region(p.from_mm, p.to_mm, label=f"{number}: {p.grade}, {p.length_mm:g} mm, {p.value:,.2f}")
             for number, p in enumerate(self.pieces, 1)
         ]
+
+    def picture(self, board: Board, width_px: int = 1600) -> "Image":
+        from pip_shell.drawing import draw_board
+
         captioned = replace(board, flags=["; ".join([f"By {self.rules}: {self.summary}", *self.notes])])
-        return draw_board(captioned, regions=regions, cuts=self.cuts_mm, width_px=width_px)
+        return draw_board(captioned, regions=self.regions(), cuts=self.cuts_mm, width_px=width_px)

@@ -37,10 +37,10 @@ class Decoder:
             rules=self.name,
             rules_hash=self.digest,
             grade=self.grades[grade],
-            violations=self._violations(broken, ids),
+            violations=self._violations(broken, ids, turned),
             unchecked=[*self._unchecked(unknown, looked_for, board.partial, bool(board.review))],
             graded_face="back" if turned else "face",
-            nearest=nearest and self._violations([nearest], ids)[0],
+            nearest=nearest and self._violations([nearest], ids, turned)[0],
             borderline=doubt is not None,
             doubt=doubt and self._doubt(ids, *doubt),
         )
@@ -57,7 +57,7 @@ class Decoder:
             details=details,
         )
 
-    def _violations(self, rows: list[Any], ids: Ids) -> list[Violation]:
+    def _violations(self, rows: list[Any], ids: Ids, turned: bool) -> list[Violation]:
         violations, id_of = [], ids.__getitem__
         for place, measured, limit, numbers in rows:
             check = self.checks[place]
@@ -70,7 +70,7 @@ class Decoder:
                     _figure(measured),
                     _figure(limit),
                     check.unit,
-                    check.what,
+                    check.what.replace(" on the back", " on the face") if turned else check.what,
                 )
             )
         return violations

@@ -77,7 +77,9 @@ def brief(violation: Violation) -> str:
 def sentences(finding: Finding, features: Features) -> list[str]:
     """A sentence for the finding, or one for each of the first few features that break it."""
     if finding.check.kind != "each" or finding.measured is None:
-        return [_capitalised(_sentence(finding, features))]
+        lines = finding.details.get("lines", [])
+        told = [_sentence(finding, features), *map(str, lines if isinstance(lines, list) else [lines])]
+        return [_capitalised(sentence) for sentence in told]
     offenders = finding.each or [(finding.features[0], finding.measured, finding.limit)]
     told = [_of_one(finding, features[id], measured, limit) for id, measured, limit in offenders[:MOST_NAMED]]
     if others := [str(id) for id, _, _ in offenders[MOST_NAMED:]]:

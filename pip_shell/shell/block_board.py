@@ -1,7 +1,7 @@
 """A board for a terminal that has only coloured blocks: two pixels a character, labelled in text."""
 
 import math
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from typing import Any
 
 from PIL import ImageDraw
@@ -11,17 +11,18 @@ from rich.text import Text
 
 from pip_shell.drawing.geometry import Box, View
 from pip_shell.drawing.grounds import Ground, ground_of
+from pip_shell.drawing.marks import Region
 from pip_shell.output.labels import printable
 from pip_shell.records.board import Blemish, Board, Feature
 from pip_shell.shell.display import in_cells, room
 
-_RED, _BLUE = "#ff0000", "#005fff"
+_RED, _BLUE, _BLACK = "#ff0000", "#005fff", "#000000"
 _PLACE_COLUMNS = 6
 _MARGIN_MM = 10.0
 _SHIFTS = (0, -1, 1, -2, 2, -3, 3)
 
 
-def print_board(board: Board, offending: Collection[Any]) -> None:
+def print_board(board: Board, offending: Collection[Any], regions: Sequence[Region] = ()) -> None:
     """Folded into as many strips as fit the screen. Each is led by how far along it starts."""
     columns, rows = room()
     columns, rows = columns - _PLACE_COLUMNS, rows // len(board.inspected_sides)
@@ -30,6 +31,7 @@ def print_board(board: Board, offending: Collection[Any]) -> None:
             print(side)
         ground = ground_of(board, side)
         whole = ground.extent
+        outlines = [region.box(board.width_mm) for region in regions if region.side == side]
         length, width = whole.end - whole.start, whole.high - whole.low
         count = max(
             (n for n in range(1, rows) if n * (math.ceil(columns * n * width / length / 2) + 1) <= rows),
@@ -38,7 +40,7 @@ def print_board(board: Board, offending: Collection[Any]) -> None:
         px_a_mm = min(columns * count / length, 2 * rows / width)
         for start in (whole.start + number * length / count for number in range(count)):
             view = View(whole._replace(start=start, end=start + length / count), px_a_mm, ground.across_up)
-            _print_strip(ground, view, [b for b in _blobs(board) if b.side == side], offending)
+            _print_strip(ground, view, [b for b in _blobs(board) if b.side == side], offending, outlines)
 
 
 def print_feature(board: Board, blob: Feature | Blemish, offending: Collection[Any]) -> None:
@@ -57,10 +59,18 @@ def _blobs(board: Board) -> list[Feature | Blemish]:
 
 
 def _print_strip(
-    ground: Ground, view: View, blobs: list[Feature | Blemish], offending: Collection[Any]
+    ground: Ground,
+    view: View,
+    blobs: list[Feature | Blemish],
+    offending: Collection[Any],
+    outlines: Sequence[Box] = (),
 ) -> None:
     picture = ground.render(view)
     picture = picture.resize((picture.width, picture.height + picture.height % 2))  # whole characters
+    for outline in outlines:
+        left, top, right, bottom = map(round, view.rectangle(outline))
+        frame = (left, top, right, max(top, min(bottom, picture.height - 1)))
+        ImageDraw.Draw(picture).rectangle(frame, outline=_BLACK)
     boxes = [(blob, ground.box_of(blob)) for blob in blobs if ground.box_of(blob).within(view.window)]
     boxes.sort(key=lambda pair: pair[0].id in offending)
     for blob, box in boxes:

@@ -1,8 +1,10 @@
 """The things that `show` draws and `save_picture` saves."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from pip_shell.drawing import draw_board, draw_feature
+from pip_shell.cutting.plans import Plan
+from pip_shell.drawing import Region, draw_board, draw_feature
 from pip_shell.operators.image import Image
 from pip_shell.operators.viewing import visible
 from pip_shell.output.labels import grade_label
@@ -38,6 +40,7 @@ class BoardView:
     """What costs the board this grade is marked; by default, the next better one."""
     blob: Feature | Blemish | None
     """To zoom on."""
+    regions: Sequence[Region] = ()
 
     def __post_init__(self) -> None:
         violations = self.verdict.violations
@@ -57,7 +60,7 @@ class BoardView:
     def picture(self) -> Image:
         if self.blob:
             return draw_feature(self.board, str(self.blob.id), self.verdict, grade=self.grade)
-        return draw_board(self.board, self.verdict, grade=self.grade)
+        return draw_board(self.board, self.verdict, grade=self.grade, regions=self.regions)
 
     def show(self) -> None:
         if not is_coarse():
@@ -65,4 +68,23 @@ class BoardView:
         elif self.blob:
             block_board.print_feature(self.board, self.blob, self.offending)
         else:
-            block_board.print_board(self.board, self.offending)
+            block_board.print_board(self.board, self.offending, self.regions)
+
+
+@dataclass
+class PlanView:
+    board: Board
+    plan: Plan
+
+    @property
+    def caption(self) -> str:
+        return f"{self.board.board}: {self.plan.summary}"
+
+    def picture(self) -> Image:
+        return self.plan.picture(self.board)
+
+    def show(self) -> None:
+        if is_coarse():
+            block_board.print_board(self.board, (), self.plan.regions())
+        else:
+            display(self.picture())

@@ -11,10 +11,11 @@ from pip_shell.shell import charts
 from pip_shell.shell.changes import find, ids
 from pip_shell.shell.declaration import predicate
 from pip_shell.shell.messages import tell
+from pip_shell.shell.predicates.cutting import plan_for
 from pip_shell.shell.shell import Shell
 
 if TYPE_CHECKING:
-    from pip_shell.shell.views import BoardView, ImageView
+    from pip_shell.shell.views import BoardView, ImageView, PlanView
 
 
 @predicate
@@ -23,6 +24,7 @@ def show(shell: Shell, what: Any = None) -> None:
 
         board, board(Name)        folded into strips; what costs it the next grade is marked
         grade(Grade)              the current board, with what costs it that grade marked
+        plan(PriceFile)           the current board, with the cuts of most value
         feature(Id), or just Id   a close view of one feature, or of a dismissed blob
         image, alternate, slot(Slot), region(X, Y, Width, Height)
         histogram, row(Y), column(X)
@@ -56,7 +58,7 @@ def save_picture(shell: Shell, file: Path, what: Any = None) -> None:
     tell(f"Saved {file}.")
 
 
-def _view(shell: Shell, what: Any) -> "ImageView | BoardView":
+def _view(shell: Shell, what: Any) -> "ImageView | BoardView | PlanView":
     match "board" if what is None and shell.looking_at_board else what:
         case None | "image" | "current":
             return _image_view(_image(shell, "current"))
@@ -73,6 +75,8 @@ def _view(shell: Shell, what: Any) -> "ImageView | BoardView":
         case Term("grade", (str(grade),)):
             shell.boards.rules.grade_number(grade)
             return _board_view(shell, None, grade)
+        case Term("plan", (str(prices),)):
+            return _plan_view(shell, Path(prices).expanduser())
         case Term("feature", (name,)) | (int() as name):
             return _board_view(shell, None, feature=name)
         case str(slot) if slot in shell.workspace.slots:
@@ -108,8 +112,17 @@ def _image_view(image: Any) -> "ImageView":
 
 
 def _board_view(shell: Shell, name: Any, grade: str | None = None, feature: Any = None) -> "BoardView":
+    from pip_shell.cutting.regions import decided_regions
     from pip_shell.shell.views import BoardView
 
     opened = shell.boards.get(name)
     blob = None if feature is None else find(opened.board, feature)
-    return BoardView(opened.board, shell.boards.verdict(opened), grade, blob)
+    verdict = shell.boards.verdict(opened)
+    regions = [] if blob else decided_regions(shell.boards.rules, opened.board, grade)
+    return BoardView(opened.board, verdict, grade, blob, regions)
+
+
+def _plan_view(shell: Shell, prices: Path) -> "PlanView":
+    from pip_shell.shell.views import PlanView
+
+    return PlanView(shell.boards.get().board, plan_for(shell, prices))

@@ -1,0 +1,71 @@
+"""How hardwood grades are told. Their boundaries are in rules/nhla.cases."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from pip_shell.cutting.regions import decided_regions
+from pip_shell.files.pictures import read_picture
+from pip_shell.grading.ruleset import RuleSet
+from pip_shell.operators.cuttings import search
+from pip_shell.records.board import Board, Feature
+from pip_shell.shell.shell import Shell
+
+
+@pytest.fixture(scope="module")
+def nhla():
+    return RuleSet.load("nhla")
+
+
+def stained(side):
+    """12 ft by 12 in, with 3 ft lost from one face."""
+    stain = Feature(
+        type="blue_stain", along_mm=457.2, across_mm=152.4, length_mm=914.4, width_mm=304.8, side=side
+    )
+    return Board(board="b", length_mm=3657.6, width_mm=304.8, features=[stain], sides=["face", "back"])
+
+
+@pytest.mark.parametrize(("poorer", "better"), [("face", "back"), ("back", "face")])
+def test_cuttings_are_told_and_drawn_on_their_true_side(nhla, poorer, better):
+    board = stained(poorer)
+    told = str(nhla.explain(board))
+    assert f"the {poorer} needs 120 units (10/12) in up to 3 cuttings; the best gives 108.00." in told
+    assert "Cutting 1: 12.00 in x 9.00 ft = 108.00 units, 914 to 3658 mm along and 0 to 305 across." in told
+    assert [v.what for v in nhla.grade(board).violations] == [f"cutting yield on the {poorer}"]
+    regions = {region.side: region.start_mm for region in decided_regions(nhla, board)}
+    assert regions == {poorer: 914.4, better: 0}
+
+
+def test_a_search_that_stops_short_says_so_and_never_upgrades(nhla, monkeypatch):
+    knot = Feature(type="sound_knot", along_mm=1200, across_mm=40, length_mm=20, width_mm=80)
+    board = Board(board="b", length_mm=3660, width_mm=280, features=[knot])
+    assert (nhla.grade(board).grade, nhla.grade(board).unchecked) == ("fas", ["back"])
+    monkeypatch.setattr(search, "EFFORT", 0)
+    monkeypatch.setattr(search, "EFFORT_ONCE_SETTLED", 0)
+    monkeypatch.setattr(search, "_cuttings", search._cuttings.__wrapped__)
+    monkeypatch.setattr(search, "largest_first", lambda clear, *_: clear[:0])
+    assert nhla.grade(board).grade == "below_grade"
+    assert "cutting_yield" in nhla.grade(board).unchecked
+    assert "the search stopped short of proof" in str(nhla.explain(board))
+
+
+def test_explain_draws_the_cuttings_as_the_shell_does(run):
+    status, out, _ = run("explain oak.jsonl --rules nhla --board oak-3 --draw why --format jsonl")
+    assert (status, json.loads(out)["verdict"]["grade"]) == (0, "common1")
+    shell = Shell("nhla")
+    shell.open("oak.jsonl")
+    shell.once(
+        "use_board('oak-3'), save_picture('own.png', board), save_picture('other.png', grade(common3a))"
+    )
+    drawn, own, other = (
+        read_picture(Path(name)).pixels for name in ("why/oak-3-why.png", "own.png", "other.png")
+    )
+    assert (drawn == own).all()
+    assert (drawn[:400] != other[:400]).any()
+
+
+def test_docking_a_rotten_end_earns_a_better_grade(run):
+    out = run("cut oak.jsonl --rules nhla --prices hardwood_prices.toml --format jsonl")[1]
+    plan = json.loads(out.splitlines()[1])
+    assert (plan["uncut_grade"], plan["pieces"][0]["grade"]) == ("common1", "f1f")
