@@ -19,6 +19,8 @@ LEAST_FILL = 0.88
 LEAST_STEP = 8.0
 LEAST_SUPPORT = 0.55
 """The share of each side along which there is a step in colour, on one straight line."""
+SLENDER = 2.5
+"""What is this many times as long as it is wide is a board, and not a bench."""
 USUAL_LENS_MM = 28.0
 FILM_DIAGONAL_MM = 43.27
 UNIT_SQUARE = np.array([(0, 0), (1, 0), (1, 1), (0, 1)], np.float32)
@@ -48,11 +50,14 @@ def board_corners(pixels: Colour) -> list[list[float]] | None:
     stretch = np.divide(pixels.shape[1::-1], size)
     rough = [quad * stretch for mask in _masks(small) for quad in _quadrilaterals(mask)]
     fitted = [found for quad in rough if (found := _fitted(pixels, quad, 5 / shrink))]
-    woody = [(quad, support) for quad, support in fitted if _could_be_wood(small, quad / stretch)]
-    if not woody:
+    fitted.sort(key=lambda found: -found[1])
+    woody = [quad for quad, _ in fitted if _could_be_board(small, quad / stretch)]
+    boards = [quad for quad in woody if not any(_gives_way(quad, other, 4 / shrink) for other in woody)]
+    if not boards:
         return None
-    # A board on a sheet of paper, or on a bench that is all in view, is the longer and thinner.
-    best, _ = max(woody, key=lambda found: found[1] + np.log(_slenderness(found[0])) * 0.2)
+    best = boards[0]
+    if any(_shared(quad, best) < 0.1 for quad in boards):
+        raise ValueError("the picture shows more than one board")
     corners: list[list[float]] = (_fitted(pixels, best, 4) or (best,))[0].round(2).tolist()
     return corners
 
@@ -179,13 +184,38 @@ def _edge(pixels: Array, start: Array, end: Array, reach: float) -> tuple[Array,
     return line, float((is_on & is_step).mean()) if np.linalg.norm(contrast) > LEAST_STEP else 0.0
 
 
+def _gives_way(quad: Array, other: Array, near: float) -> bool:
+    """To the board that it is a band or a patch of, or that lies on it as on a bench or a sheet."""
+    is_inner = _shared(quad, other) > 0.9 > _shared(other, quad)
+    if not (is_inner or _shared(other, quad) > 0.9 > _shared(quad, other)):
+        return False
+    inner, outer = (quad, other.astype(np.float32)) if is_inner else (other, quad.astype(np.float32))
+    is_flush = any(cv2.pointPolygonTest(outer, corner, True) < near for corner in inner.tolist())
+    return is_inner == (is_flush or _slenderness(outer) > SLENDER)
+
+
+def _shared(quad: Array, other: Array) -> float:
+    """The share of `quad` that lies in `other`."""
+    own, others = quad.astype(np.float32), other.astype(np.float32)
+    return float(cv2.intersectConvexConvex(own, others)[0] / cv2.contourArea(own))
+
+
 def _slenderness(quad: Array) -> float:
     sides = side_lengths(quad)
     return float(max(sides[::2].sum(), sides[1::2].sum()) / min(sides[::2].sum(), sides[1::2].sum()))
 
 
-def _could_be_wood(small: Array, quad: Array) -> bool:
-    """It is warm in colour or, in a grey picture, lit."""
+def _could_be_board(small: Array, quad: Array) -> bool:
+    """It has the colour of wood. If it is darker than wood round it, it is too big and askew to be a mark."""
     inside = cv2.fillConvexPoly(np.zeros(small.shape[:2], np.uint8), quad.astype(np.int32), (255,))
-    red, green, blue, _ = cv2.mean(small, inside)
-    return green > 38 and (red > 1.08 * blue or np.array_equal(small[..., 0], small[..., 2]))
+    own, around = (cv2.mean(small, mask) for mask in (inside, cv2.dilate(inside, np.ones((13, 13))) - inside))
+    is_grey = np.array_equal(small[..., 0], small[..., 2])
+    is_wood, is_on_wood = (
+        green > 38 and (green < 225 if is_grey else red > 1.08 * blue)
+        for red, green, blue, _ in (own, around)
+    )
+    if not is_on_wood or own[1] > around[1]:
+        return is_wood
+    sides = np.abs(np.roll(quad, -1, axis=0) - quad)
+    is_askew = (sides.min(axis=1) > 0.04 * sides.max(axis=1)).any()
+    return bool(is_wood and is_askew and inside.mean() > 0.05 * 255)

@@ -47,7 +47,7 @@ def draw_board(
     grounds = {side: _ground(board, side, picture, diagram) for side in board.inspected_sides}
     whole = next(iter(grounds.values())).extent
     length, width = whole.end - whole.start, max(whole.high - whole.low, board.width_mm)
-    count = min(max(1, round(math.sqrt(0.4 * length / width))), MOST_STRIPS)
+    count = min(max(1, round(math.sqrt(0.4 * length / width / len(grounds)))), MOST_STRIPS)
     px_a_mm = room / max(length / count, 2 * width)
     marks = {side: _marks(board, side, ground, violations) for side, ground in grounds.items()}
 

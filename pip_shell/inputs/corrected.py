@@ -14,6 +14,7 @@ import msgspec
 from pip_shell.files.feature_lists.json_records import json_document
 from pip_shell.files.feature_lists.rows import ListedBoard
 from pip_shell.files.text import naming
+from pip_shell.inputs.coco import CocoImage
 from pip_shell.inputs.entries import Entry, Pictures
 from pip_shell.records.board import Board
 
@@ -30,7 +31,10 @@ def source_of(entry: Entry) -> Path:
 
 def as_corrected(entry: Entry, board: Board) -> Board:
     """The board's corrected record if it has one, or else the board as it was read."""
-    if not isinstance(entry.content, Pictures | ListedBoard) or not (stem := _stem(entry)).parent.is_dir():
+    if (
+        not isinstance(entry.content, Pictures | ListedBoard | CocoImage)
+        or not (stem := _stem(entry)).parent.is_dir()
+    ):
         return board
     if (path := record_path(entry, board)).exists():
         corrected = next(json_document(path)).board()
@@ -52,9 +56,14 @@ def record_path(entry: Entry, board: Board) -> Path:
                 digest.update(file.read_bytes())
         # To two figures, because a scale worked out from a known width moves with the edge finder.
         digest.update(f"{board.source and [f'{mm:.2g}' for mm in board.source.pixel_mm]}".encode())
+        digest.update(b"boxes" * bool(board.source and "boxes" in board.source.details))
     elif isinstance(entry.content, ListedBoard):
         listed = entry.content.board
         digest.update(msgspec.json.encode(msgspec.structs.replace(listed, board="", thickness_mm=None)))
+    elif isinstance(entry.content, CocoImage):
+        with naming(entry.content.file):
+            digest.update(entry.content.file.read_bytes())
+        digest.update(f"{board.length_mm:.2g} {board.width_mm:.2g}".encode())
     stem = _stem(entry)
     return stem.with_name(f"{stem.name}.{digest.hexdigest()[:_DIGITS]}.json")
 

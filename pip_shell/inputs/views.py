@@ -3,6 +3,7 @@
 They are named `B12.back.jpg`, `B12/back.jpg` or `back/B12.jpg`, and only a face holds them together.
 """
 
+import os
 import re
 from collections import defaultdict
 from contextlib import suppress
@@ -85,10 +86,9 @@ class ViewFinder:
         return self._in_folder(folder).get(path)
 
     def _by_name(self, folder: Path) -> dict[Path, ViewSet]:
-        names = _listed(folder)
         boards: dict[str, dict[str, list[Path]]] = defaultdict(lambda: defaultdict(list))
         plain = []
-        for path in names if any(_ENDING.search(path.name) for path in names) else ():
+        for path in _listed(folder, only_with_views=True):
             if (tag := tag_of(path)) and (self._frames or not path.is_dir()):
                 boards[tag.board][tag.view].append(path)
             elif is_picture(path) or (self._frames and path.is_dir()):
@@ -138,7 +138,9 @@ def _by_member(boards: dict[Path, dict[str, list[Path]]]) -> dict[Path, ViewSet]
     return {member: found for found in sets for member in found.members}
 
 
-def _listed(folder: Path) -> list[Path]:
+def _listed(folder: Path, only_with_views: bool = False) -> list[Path]:
     with suppress(OSError):  # whoever reads the file will say what is wrong
-        return sorted(path for path in folder.iterdir() if not path.name.startswith((".", "~$")))
+        names = os.listdir(folder)  # noqa: PTH208 (most folders are let go before a path is made)
+        if not only_with_views or any(map(_ENDING.search, names)):
+            return [folder / name for name in sorted(names) if not name.startswith((".", "~$"))]
     return []

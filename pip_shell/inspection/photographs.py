@@ -24,7 +24,7 @@ COARSEST_MM = 1.0
 """With larger pixels than this, small features are lost."""
 LONGEST_SIDE = 32_000
 SEARCH_SIDE = 1400
-SQUARE_ON = 0.015
+SQUARE_ON, UPRIGHT = 0.015, 0.05
 _EXIF, _LENS_IN_35_MM_TERMS = 0x8769, 0xA405
 
 
@@ -129,7 +129,10 @@ def _found(photograph: Picture) -> Array | None:
     size = size_of(photograph)
     spare = min(max(size) / SEARCH_SIDE, min(size) / (SEARCH_SIDE / 4))
     pixels = Image.of(decoded(photograph, next((by for by in (8, 4, 2) if by <= spare), 1)))
-    found = perspective.board_corners(pixels.as_kind(Kind.COLOUR))
+    try:
+        found = perspective.board_corners(pixels.as_kind(Kind.COLOUR))
+    except ValueError as error:
+        raise BoardError(f"{error}: choose one with --corners") from error
     if found is None:
         return None
     corners = np.array(found) * np.divide(size, (pixels.width, pixels.height))
@@ -145,7 +148,12 @@ def _is_square_on(corners: Array) -> bool:
     sides = perspective.side_lengths(corners)
     across, along = corners[[1, 2]].sum(0) - corners[[0, 3]].sum(0), corners[2:].sum(0) - corners[:2].sum(0)
     lean = abs(across @ along) / np.hypot(*across) / np.hypot(*along)
-    return bool(lean < 2 * SQUARE_ON and (np.abs(sides[:2] - sides[2:]) < SQUARE_ON * sides[:2] + 1).all())
+    is_upright = np.abs(along).min() < UPRIGHT * np.abs(along).max()
+    return bool(
+        is_upright
+        and lean < 2 * SQUARE_ON
+        and (np.abs(sides[:2] - sides[2:]) < SQUARE_ON * sides[:2] + 1).all()
+    )
 
 
 def _sized(corners: Array, photograph: Picture, camera: Camera) -> Straightening:

@@ -29,20 +29,24 @@ class _Stretch(NamedTuple):
     squareness: float
     rows: tuple[float, float]
     columns: int
+    jump_mm: float
+    """The most that both edges step sideways together."""
 
     @classmethod
     def of(cls, piece: Piece) -> "_Stretch":
-        cut, rows = piece.cut, (piece.start, piece.end)
-        to_input = cut.frame.to_input @ cut.to_frame
+        cut, edges = piece.cut, np.array([piece.wood_left, piece.wood_right])
+        moves = edges[:, 2:] - edges[:, :-2]
+        jumps = np.abs(moves).min(axis=0) * (moves.prod(axis=0) > 0)
         return cls(
-            to_input,
+            cut.frame.to_input @ cut.to_frame,
             piece.left,
             piece.right,
             piece.along,
             cut.scale,
             piece.squareness,
-            rows,
+            (piece.start, piece.end),
             cut.pixels.shape[1],
+            float(jumps.max(initial=0) * cut.scale.x),
         )
 
     def placed(self, points: Array) -> tuple[Array, Array]:
@@ -59,12 +63,16 @@ class _Stretch(NamedTuple):
         middle = np.interp(rows, np.arange(len(self.left)) + 0.5, (self.left + self.right) / 2)
         return self.in_input(np.column_stack([middle, rows]))
 
+    @property
+    def widths(self) -> Array:
+        """At its start and its end."""
+        return (self.right - self.left)[[0, -1]] * self.step.x * self.squareness
+
     def is_whole(self, width_mm: float) -> bool:
         """Whether both edges are in view, and neither is drawn in by wane."""
-        widths = (self.right - self.left)[[0, -1]] * self.step.x * self.squareness
         in_view = self.left.min() >= 1 and self.right.max() <= self.columns - 1
         is_long = (self.rows[1] - self.rows[0]) * self.step.y > 40
-        return bool(in_view and is_long and np.abs(widths - width_mm).max() < 2 * ROUGHNESS_MM)
+        return bool(in_view and is_long and np.abs(self.widths - width_mm).max() < 2 * ROUGHNESS_MM)
 
     def in_input(self, points: Array) -> Array:
         return np.asarray(points @ self.to_input[:2, :2].T + self.to_input[:2, 2])
@@ -99,6 +107,14 @@ class Placing:
             cv2.fillConvexPoly(mask, np.rint(stretch.in_input(corners) - 0.5).astype(np.int32), (255,))
         return mask
 
+    @property
+    def taper(self) -> float:
+        """By what share of its width the board seems to narrow from end to end."""
+        along = np.concatenate([stretch.along[[0, -1]] for stretch in self._stretches])
+        widths = np.concatenate([stretch.widths for stretch in self._stretches])
+        lengths = np.repeat(along[1::2] - along[::2], 2)
+        return float(abs(np.polyfit(along, widths, 1, w=lengths)[0]) * self.length_mm / self.width_mm)
+
     def middle_line(self) -> tuple[Array, float]:
         """Its (along, offset) in millimetres where both edges are whole, and the greatest step in it."""
         layout = self.tracker.layout
@@ -106,11 +122,12 @@ class Placing:
         lines = lines[..., :: 1 if layout.along == "y" else -1] * layout.scale
         is_whole = np.array([stretch.is_whole(self.width_mm) for stretch in self._stretches])
         steps = np.hypot(*(lines[1:, 0] - lines[:-1, -1]).T)[is_whole[1:] & is_whole[:-1]]
+        step = float(max([*steps, *(stretch.jump_mm for stretch in self._stretches)]))
         points = lines[is_whole].reshape(-1, 2)
         if not len(points):
             return points, 0.0
         x, y = (points[-1] - points[0]) / np.hypot(*(points[-1] - points[0]))
-        return (points - lines[0, 0]) @ np.array([[x, y], [y, -x]]), float(steps.max(initial=0))
+        return (points - lines[0, 0]) @ np.array([[x, y], [y, -x]]), step
 
 
 def oval_in(box: Sequence[float]) -> Array:

@@ -35,6 +35,7 @@ def inspect_views(
                 views[side], _camera_for(side, camera, sides.get("face"), len(views[side]))
             )
             board = sides[side] = detector(pictures)
+            board.flags = [*board.flags, *pictures.perspective_flags()]
         for lighting in ("sidelit", "backlit"):
             if (view := lighting if side == "face" else f"{side}.{lighting}") in views:
                 with _naming(view, views):

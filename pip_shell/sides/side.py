@@ -13,6 +13,7 @@ from pip_shell.errors import BoardError
 from pip_shell.files.pictures import PictureFile
 from pip_shell.inspection.frames import Picture, size_of
 from pip_shell.inspection.inspector import Inspector
+from pip_shell.inspection.layout import NO_BOARD
 from pip_shell.inspection.photographs import straightening
 from pip_shell.inspection.placing import Placing
 from pip_shell.operators.board_finding import Array
@@ -21,6 +22,8 @@ from pip_shell.operators.warp import board_spring
 from pip_shell.records.board import Board
 from pip_shell.records.camera import Camera
 from pip_shell.sides.knowledge import ask
+
+MOST_TAPER = 0.15
 
 
 @dataclass(frozen=True)
@@ -46,6 +49,9 @@ class SidePictures:
         self.given, self.pictures, self.camera = given, given, camera
         has_own_scale = isinstance(given[0], Image) and given[0].scale and not camera.corners
         self.straightening = None if len(given) > 1 or has_own_scale else straightening(given[0], camera)
+        self._may_be_in_perspective = len(given) == 1 and not (
+            camera.pixel_mm or has_own_scale or self.straightening
+        )
         if self.straightening:
             self.pictures = [self.straightening.on_plain_ground(self.straightening.picture(given[0]))]
             self.camera = replace(camera, pixel_mm=None, along="y")
@@ -53,7 +59,12 @@ class SidePictures:
     def inspected(self, name: str, inspector: Inspector) -> Board:
         own = copy.copy(inspector)
         own.camera = self.camera
-        board = own.inspect(name, self.pictures)
+        try:
+            board = own.inspect(name, self.pictures)
+        except BoardError as error:
+            if self._may_be_in_perspective and str(error) == NO_BOARD:
+                raise BoardError(f"{error}; for a photograph, --corners can say where it is") from error
+            raise
         assert board.source
         self.camera = replace(self.camera, pixel_mm=board.source.pixel_mm, along=board.source.along)
         if self.straightening:
@@ -84,6 +95,14 @@ class SidePictures:
             return self.placing.mask(size, inset_mm)
         straight = self.placing.mask(size_of(self.pictures[0]), inset_mm)
         return cv2.warpPerspective(straight, self.straightening.to_input, size, flags=cv2.INTER_NEAREST)
+
+    def perspective_flags(self) -> list[str]:
+        """For a photograph whose corners were not found. Where the sizes would be far out, an error."""
+        taper = self.placing.taper if self._may_be_in_perspective else 0
+        seen = f"the board narrows by {taper:.0%}, as in perspective, and its corners were not found"
+        if taper > MOST_TAPER:
+            raise BoardError(f"{seen}: give --corners, or photograph it whole or square on")
+        return [f"{seen}: sizes may be out"] * (taper > MOST_TAPER / 3)
 
     def spring_mm(self, board: Board) -> float | None:
         """From one square-on picture of the whole board. Frames drift, and in perspective bow looks alike."""

@@ -93,7 +93,7 @@ class Watcher:
         if is_picture(path):
             self._require_scale(path)
         before = stamp(path)
-        listed = list(entries([path]))
+        listed = list(entries([path], together=False))
         boards = [self.task.reader.read(entry) for entry in listed]
         # What cannot be read may be only half written.
         doubtful = any(isinstance(board, Failure) for board in boards) and not self.arrivals.is_overdue(path)
