@@ -27,3 +27,6 @@ declare(Name, Arity) :-
    declare_operators.
 
 :- operators:use_module(knowledge(scene/scene)).
+:- operators:use_module(knowledge(log_ends/log_ends)).
+:- operators:use_module(knowledge(classifiers/classifiers)).
+:- operators:use_module(knowledge(shapes/shapes)).

@@ -8,6 +8,8 @@ from pip_shell.commands._options import PictureOptions
 from pip_shell.errors import BoardError, PipError
 from pip_shell.output.formats import Format
 
+_RECIPE = "touching_objects"
+
 
 def command(
     pictures: Annotated[
@@ -21,7 +23,7 @@ def command(
     format: Annotated[Format, typer.Option(help="How to print the results.")] = Format.TABLE,
     recipe: Annotated[
         str, typer.Option(metavar="GOAL", help="A goal that turns the picture into blobs or regions.")
-    ] = "touching_objects",
+    ] = _RECIPE,
     load: Annotated[
         list[Path] | None,
         typer.Option(metavar="FILE", help="A program (.pl) or operators (.py) for the recipe."),
@@ -35,10 +37,14 @@ def command(
     from pip_shell.files.pictures import read_picture, write_picture
     from pip_shell.operators.image import Scale
     from pip_shell.sorting import rows
+    from pip_shell.sorting.log_ends import LogEndSorter, grades_log_ends
     from pip_shell.sorting.sorter import Sorter
 
     sides = PictureOptions(pixel_mm=pixel_mm).camera().pixel_mm
-    sorter = Sorter(rules, Scale(*sides) if sides else None, recipe, load or [])
+    scale, log_ends = Scale(*sides) if sides else None, grades_log_ends(rules)
+    if log_ends and (load or recipe != _RECIPE):
+        raise PipError(f"{rules} grades log ends, which are found without --recipe or --load")
+    sorter = LogEndSorter(rules, scale) if log_ends else Sorter(rules, scale, recipe, load or [])
     paths, measures = _picture_paths(pictures), list(sorter.units)
     targets = _marked_paths(paths, marked) if marked else {}
     records, failed = [], False

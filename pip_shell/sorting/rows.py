@@ -57,7 +57,7 @@ def _reason(item: SortedObject) -> str:
         if violation.grade == violations[-1].grade
     ]
     reason = f"not {violations[-1].grade}: {'; '.join(missed)}" if missed else "breaks no limit"
-    return f"{reason}; cut by the picture's border" if item.measures["cut_off"] else reason
+    return f"{reason}; cut by the picture's border" if item.measures.get("cut_off") else reason
 
 
 def header(format: Format, measures: list[str]) -> str:

@@ -1,0 +1,50 @@
+"""From a picture of one log end to its graded record."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from pip_shell.errors import BoardError, PipError
+from pip_shell.files.text import naming
+from pip_shell.grading.ruleset import RuleSet
+from pip_shell.operators.image import Image, Scale
+from pip_shell.session import Session
+from pip_shell.sorting.sorter import SortedObject
+
+_SIZES = {"diameter": "mm", "length": "mm", "width": "mm", "area": "mm2", "pith_offset": "mm"}
+_RATIOS = ("pith_eccentricity", "ovality", "circularity", "rectangularity", "eccentricity", "pith_strength")
+UNITS = _SIZES | dict.fromkeys(_RATIOS, "ratio") | {"pith_found": "flag"}
+_OF_LOGS_ONLY = {"ovality", "pith_eccentricity", "pith_offset", "pith_found", "pith_strength"}
+
+
+def grades_log_ends(rules: Path) -> bool:
+    """Whether the file declares a measure that only a log end has."""
+    try:
+        return not _OF_LOGS_ONLY.isdisjoint(_loaded(rules).summary.column("measure"))
+    except PipError:  # it is for other objects, or has a fault that their sorter will report
+        return False
+
+
+def _loaded(rules: Path) -> RuleSet:
+    with naming(rules):
+        return RuleSet.load(rules.resolve(strict=True), measures=UNITS)
+
+
+class LogEndSorter:
+    def __init__(self, rules: Path, scale: Scale | None) -> None:
+        self.scale, self.units, self.session = scale, UNITS, Session()
+        self.rules = _loaded(rules)
+
+    def sort(self, picture: Image) -> list[SortedObject]:
+        self.session.workspace.current = replace(picture, scale=self.scale)
+        answer = self.session.once("log_measures(Measures)")
+        if answer is None:
+            raise BoardError("no log end stands out from the ground in the picture's corners")
+        found = answer["Measures"] | {"pith_found": answer["Measures"]["pith_found"] == "true"}
+        if found["cut_off"] == "true":
+            raise BoardError("the picture's border cuts the log end, so its shape is unknown")
+        measures = {
+            name: found[name] for name in UNITS if name in found and (self.scale or name not in _SIZES)
+        }
+        name, verdict = self.rules.grade_object(measures)
+        kind = "log_end" if name == "other" else name
+        return [SortedObject(1, (found["x"], found["y"]), found["box"], measures, kind, verdict)]
