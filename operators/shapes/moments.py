@@ -1,4 +1,4 @@
-"""Moments that do not change when a shape is moved, turned or enlarged."""
+"""Moments, whose sizes do not change when a shape is moved, turned or enlarged."""
 
 import math
 from functools import cache
@@ -14,6 +14,7 @@ from pip_shell.operators.registry import operator
 from pip_shell.operators.shape import bounding_box
 from pip_shell.operators.shapes import FAMILY
 from pip_shell.operators.shapes.outline import in_scene, outer_contours
+from pip_shell.operators.shapes.signatures import Harmonics
 
 _MOST_CELLS_A_SIDE = 128
 
@@ -53,6 +54,23 @@ def zernike_moments(
     sums = radial.T @ np.vander(z, order + 1, increasing=True)
     orders = [(n, m) for n in range(order + 1) for m in range(n % 2, n + 1, 2)]
     return [float(abs(_weights(n, m) @ sums[: (n - m) // 2 + 1, m])) for n, m in orders]
+
+
+@operator(family=FAMILY)
+def angular_moments(
+    binary: Binary, scale: Scale | None = None, count: Annotated[int, Meta(ge=1, le=64)] = 12
+) -> Harmonics:
+    """How strongly, from 0 to 1, the white area repeats 1, 2, 3... times round its centroid, and which way.
+
+    The first is its lopsidedness, the second its principal axis. They hold for any shape, as r(theta) does not.
+
+    ?- threshold, biggest_blob, angular_moments(6, Sizes, Degrees).
+    """
+    places, areas = _cells(_cropped(binary))
+    z = in_scene(places - np.average(places, weights=areas), scale)
+    inertia = areas * abs(z) ** 2
+    waves = inertia @ np.vander(np.exp(1j * np.angle(z)), count + 1, increasing=True)[:, 1:]
+    return Harmonics.of(waves / (inertia.sum() or 1))
 
 
 def _cropped(binary: Binary) -> Binary:

@@ -33,6 +33,11 @@ class Harmonics(NamedTuple):
     sizes: list[float]
     degrees: list[float]
 
+    @classmethod
+    def of(cls, waves: Array) -> "Harmonics":
+        peaks = np.angle(waves, deg=True).round(6) % 360 / np.arange(1, len(waves) + 1)
+        return cls(abs(waves).tolist(), peaks.tolist())
+
 
 @operator(family=FAMILY)
 def radii_by_angle(
@@ -119,5 +124,4 @@ def fourier_coefficients(radii: Signature, count: Annotated[int, Meta(ge=1, le=5
     total, *waves = np.fft.rfft(radii)[: count + 1]
     if total.real <= 0:
         raise ValueError("the mean radius must be above 0")
-    peaks = (-np.angle(waves, deg=True)).round(6) % 360 / np.arange(1, count + 1)
-    return Harmonics((2 * np.abs(waves) / total.real).tolist(), peaks.tolist())
+    return Harmonics.of(2 * np.conj(waves) / total.real)
