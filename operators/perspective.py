@@ -88,7 +88,7 @@ def is_convex(corners: Array) -> bool:
 
 
 def side_lengths(corners: Array) -> Array:
-    return np.hypot(*(np.roll(corners, -1, axis=0) - corners).T)
+    return np.asarray(np.hypot(*(np.roll(corners, -1, axis=0) - corners).T))
 
 
 def from_rectangle(corners: Array, rectangle: tuple[float, float, float, float]) -> Array:

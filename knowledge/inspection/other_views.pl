@@ -56,7 +56,7 @@ turned([Usual-Own|Others], Most, Way) :-
 %   A Step in the outline means that the picture was joined from frames.
 
 outline_shows_spring(Length, PixelAcross, Step) :-
-    Step < 0.6,
+    Step < 0.6 + PixelAcross,
     Length >= 900,
     PixelAcross =< Length / 1000.
 

@@ -67,8 +67,7 @@ def board_from_boxes(name: str, side: SidePictures, files: BoxFiles, camera: Cam
     )
     assert board.source
     board.source.details |= {"ends_seen": ends, "corner_px": tracker.outline.corner_px}
-    if side.straightening:
-        side.straightening.restore(board, side.given[0])
+    side.record_corners(board)
     return _filled(board, marks, side.to_mm, files, least)
 
 

@@ -45,7 +45,7 @@ class YoloFolder:
         file = next(filter(Path.is_file, self._files_for(picture)), None)
         if file is None and not self._has_labels:
             raise PipError(f"{self.path}: there are no YOLO .txt files here for --boxes")
-        return file and yolo.regions_in(file, picture, self._names, self._classes)
+        return yolo.regions_in(file, picture, self._names, self._classes) if file else None
 
     def _files_for(self, picture: Path) -> list[Path]:
         """Where its file may be: under as many of the picture's own folders as are there, the most first."""

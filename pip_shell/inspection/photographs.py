@@ -98,20 +98,12 @@ class Straightening:
 
 
 def straightening(photograph: Picture, camera: Camera) -> Straightening | None:
-    """None if the picture needs none: it has a fixed scale, or shows its board square on, or in part."""
+    """None if the picture needs none, as it shows its board square on; or if no corners can be found."""
     size = size_of(photograph)
     if camera.corners:
-        corners = _checked(np.reshape(camera.corners, (4, 2)), size)
-    elif (
-        camera.pixel_mm
-        or not (camera.width_mm or camera.length_mm)
-        or max(size) > LONGEST_SIDE
-        or (found := _found(photograph)) is None
-    ):
-        return None
-    else:
-        corners = found
-    return _sized(corners, photograph, camera)
+        return _sized(_checked(np.reshape(camera.corners, (4, 2)), size), photograph, camera)
+    corners = _found(photograph) if max(size) <= LONGEST_SIDE else None
+    return None if corners is None else _sized(corners, photograph, camera)
 
 
 def _checked(corners: Array, size: tuple[int, int]) -> Array:
@@ -135,7 +127,7 @@ def _found(photograph: Picture) -> Array | None:
         raise BoardError(f"{error}: choose one with --corners") from error
     if found is None:
         return None
-    corners = np.array(found) * np.divide(size, (pixels.width, pixels.height))
+    corners: Array = np.array(found) * np.divide(size, (pixels.width, pixels.height))
     sighting = sight_board(pixels.pixels)
     if sighting and sighting.backdrop and _is_square_on(corners):
         seen, own = (cv2.contourArea(shape.astype(np.float32)) for shape in (sighting.hull * size, corners))
@@ -206,4 +198,4 @@ def _lens_mm(photograph: Picture) -> float | None:
 
 
 def _mapped(points: Array, homography: Array) -> Array:
-    return cv2.perspectiveTransform(points[None].astype(float), homography)[0]
+    return np.asarray(cv2.perspectiveTransform(points[None].astype(float), homography)[0])

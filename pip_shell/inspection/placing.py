@@ -66,7 +66,7 @@ class _Stretch(NamedTuple):
     @property
     def widths(self) -> Array:
         """At its start and its end."""
-        return (self.right - self.left)[[0, -1]] * self.step.x * self.squareness
+        return np.asarray((self.right - self.left)[[0, -1]] * self.step.x * self.squareness)
 
     def is_whole(self, width_mm: float) -> bool:
         """Whether both edges are in view, and neither is drawn in by wane."""
@@ -106,6 +106,19 @@ class Placing:
             corners = np.array([(left[0], top), (right[0], top), (right[1], bottom), (left[1], bottom)])
             cv2.fillConvexPoly(mask, np.rint(stretch.in_input(corners) - 0.5).astype(np.int32), (255,))
         return mask
+
+    @property
+    def corners(self) -> Array:
+        """In the input: the leading end's first and second, then the trailing end's second and first."""
+        first, last = self._stretches[0], self._stretches[-1]
+        leading = np.array([(first.left[0], first.rows[0]), (first.right[0], first.rows[0])])
+        trailing = np.array([(last.right[-1], last.rows[1]), (last.left[-1], last.rows[1])])
+        return np.vstack([first.in_input(leading), last.in_input(trailing)])
+
+    @property
+    def is_turned(self) -> bool:
+        """Whether the board lay askew, and its picture was turned to follow it."""
+        return bool(self._stretches[0].to_input[:2, :2].all())
 
     @property
     def taper(self) -> float:

@@ -4,6 +4,7 @@ import copy
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 import cv2
 import numpy as np
@@ -13,8 +14,8 @@ from pip_shell.errors import BoardError
 from pip_shell.files.pictures import PictureFile
 from pip_shell.inspection.frames import Picture, size_of
 from pip_shell.inspection.inspector import Inspector
-from pip_shell.inspection.layout import NO_BOARD
-from pip_shell.inspection.photographs import straightening
+from pip_shell.inspection.layout import NO_BOARD, has_scale
+from pip_shell.inspection.photographs import Straightening, straightening
 from pip_shell.inspection.placing import Placing
 from pip_shell.operators.board_finding import Array
 from pip_shell.operators.image import Image
@@ -47,40 +48,73 @@ class SidePictures:
         if len(given) > 1 and camera.corners:
             raise BoardError("--corners is for a single photograph, not for frames")
         self.given, self.pictures, self.camera = given, given, camera
-        has_own_scale = isinstance(given[0], Image) and given[0].scale and not camera.corners
-        self.straightening = None if len(given) > 1 or has_own_scale else straightening(given[0], camera)
-        self._may_be_in_perspective = len(given) == 1 and not (
-            camera.pixel_mm or has_own_scale or self.straightening
-        )
-        if self.straightening:
-            self.pictures = [self.straightening.on_plain_ground(self.straightening.picture(given[0]))]
-            self.camera = replace(camera, pixel_mm=None, along="y")
+        self._layout: dict[str, Any] = {}
+        """The scale and direction, once inspection has worked them out."""
+        self.straightening: Straightening | None = None
+        has_size = bool(camera.width_mm or camera.length_mm)
+        self._may_be_in_perspective = len(given) == 1 and has_size and not has_scale(given[0], camera)
+        if camera.corners or self._may_be_in_perspective:
+            self._straighten()
 
     def inspected(self, name: str, inspector: Inspector) -> Board:
-        own = copy.copy(inspector)
-        own.camera = self.camera
+        """With fixed, square pixels, corners are sought only if the board is not told from its background."""
+        may_retry = len(self.given) == 1 and len({*(self.camera.pixel_mm or ())}) == 1
         try:
-            board = own.inspect(name, self.pictures)
+            board = self._inspected(name, inspector)
         except BoardError as error:
+            if may_retry and str(error) == NO_BOARD and self._straighten():
+                return self._inspected(name, inspector)
             if self._may_be_in_perspective and str(error) == NO_BOARD:
                 raise BoardError(f"{error}; for a photograph, --corners can say where it is") from error
             raise
+        if may_retry and self._fills_picture(board) and self._straighten():
+            return self._inspected(name, inspector)
+        return board
+
+    def _straighten(self) -> bool:
+        self.straightening = found = straightening(self.given[0], self.camera)
+        if found:
+            self.pictures = [found.on_plain_ground(found.picture(self.given[0]))]
+            self.camera, self._may_be_in_perspective = replace(self.camera, pixel_mm=None, along="y"), False
+            self._layout = {}
+        return found is not None
+
+    def _inspected(self, name: str, inspector: Inspector) -> Board:
+        own = copy.copy(inspector)
+        own.camera = self.camera
+        board = own.inspect(name, self.pictures)
         assert board.source
-        self.camera = replace(self.camera, pixel_mm=board.source.pixel_mm, along=board.source.along)
+        self._layout = {"pixel_mm": board.source.pixel_mm, "along": board.source.along}
+        self.record_corners(board)
+        return board
+
+    def _fills_picture(self, board: Board) -> bool:
+        assert board.source
+        columns = size_of(self.given[0])[board.source.along == "x"]
+        return board.partial and board.width_mm > columns * board.source.pixel_mm[0] - 1
+
+    def record_corners(self, board: Board) -> None:
+        """Those of a board that lay askew, by which it is drawn straight."""
         if self.straightening:
             self.straightening.restore(board, self.given[0])
-        return board
+        elif board.source and self._is_whole(board) and self.placing.is_turned:
+            board.source.details = board.source.details | {
+                "corners_px": self.placing.corners.round(1).tolist()
+            }
+
+    def _is_whole(self, board: Board) -> bool:
+        return len(self.given) == 1 and bool(board.source and len(board.source.details["ends_seen"]) == 2)
 
     @cached_property
     def placing(self) -> Placing:
-        return Placing(self.pictures, self.camera)
+        return Placing(self.pictures, replace(self.camera, **self._layout))
 
     @cached_property
     def offsets(self) -> Array:
         """The (x, y) of each picture's corner once they are stacked, and lastly the size of the whole."""
         sizes = np.array([size_of(picture) for picture in self.given])
         is_along = np.arange(2) == "xy".index(self.placing.tracker.layout.along)
-        reached = np.vstack([(0, 0), sizes.cumsum(axis=0)]) * is_along
+        reached: Array = np.vstack([(0, 0), sizes.cumsum(axis=0)]) * is_along
         reached[-1] += sizes.max(axis=0) * ~is_along
         return reached
 
@@ -107,7 +141,7 @@ class SidePictures:
     def spring_mm(self, board: Board) -> float | None:
         """From one square-on picture of the whole board. Frames drift, and in perspective bow looks alike."""
         source = board.source
-        if len(self.given) > 1 or self.straightening or not source or len(source.details["ends_seen"]) < 2:
+        if self.straightening or not (source and self._is_whole(board)):
             return None
         if ask("spring_shows", board.length_mm, source.pixel_mm[0], 0) != "true":
             return None

@@ -31,18 +31,31 @@ def assert_true(board, to_pixels, length_error=2):
         assert middle == pytest.approx(to_pixels([(true.across_mm, true.along_mm)])[0], abs=3)
 
 
+def assert_drawn_straight(result):
+    ground = ground_of(result.board, "face", result.picture)
+    view = View(ground.extent, 1, ground.across_up)
+    assert ground.render(view).getpixel((view.x(120), view.y(40)))[0] < 60
+
+
 @pytest.mark.parametrize(
     ("turn", "tilt", "bench"),
-    [(20, 25, "grey"), (-30, 30, "oak"), (35, 15, "white"), (30, 0, "dark"), (0, 0, "oak")],
+    [(20, 25, "grey"), (-30, 30, "oak"), (35, 15, "white"), (0, 0, "oak")],
 )
 def test_it_is_straightened_from_its_edges(on_bench, turn, tilt, bench):
     pixels, to_pixels = on_bench(BOARD, turn, tilt, bench, size=SIZE)
     result = Grader(width_mm=146).grade(pixels)
     assert_true(result.board, to_pixels, length_error=5)
     assert (result.board.partial, result.board.spring_mm) == (False, None)
-    ground = ground_of(result.board, "face", result.picture)
-    view = View(ground.extent, 1, ground.across_up)
-    assert ground.render(view).getpixel((view.x(120), view.y(40)))[0] < 60
+    assert_drawn_straight(result)
+
+
+@pytest.mark.parametrize("bench", ["dark", "oak"])
+def test_under_a_fixed_camera_it_is_only_turned(on_bench, bench):
+    pixels, to_pixels = on_bench(BOARD, 25, 0, bench, size=SIZE)
+    scale = 500 / np.hypot(*np.subtract(*to_pixels(CORNERS[1:3])))
+    result = Grader(pixel_mm=float(scale)).grade(pixels)
+    assert_true(result.board, to_pixels)
+    assert_drawn_straight(result)
 
 
 def test_the_lens_in_the_file_or_a_known_length_settles_the_length(on_bench, tmp_path):
