@@ -102,7 +102,7 @@ train_classifier(Name, Module:Options) :-
     interleaved(Taught, Examples),
     forall(( taught_class(Name, Class, _), Class \== Outside, \+ classifier_sphere(Name, Class, _, _) ),
            ( memberchk([Sent, Class], Examples), start_sphere(Name, Sent, Class) )),
-    rounds(1, inf, Name, Examples, Module:Options).
+    rounds(1, none, Name, Examples, Module:Options).
 
 training_option(Option) :-
     (   option_type(Option, Value, Type)
@@ -133,10 +133,11 @@ rounds(Round, Before, Name, Examples, Module:Options) :-
         ;   Round >= Last
         )
     ->  true
-    ;   (   Errors > 0.9 * Before
+    ;   (   Before \== none,
+            Errors > 0.9 * Before
         ->  option(spheres(Most), Options, 10),
             more_spheres(Name, Most, Found),
-            After = inf
+            After = none
         ;   After = Errors
         ),
         Next is Round + 1,

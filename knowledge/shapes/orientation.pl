@@ -59,6 +59,9 @@ suits(1, _, bay) :-
     stands_out(Bays).
 suits(1, [Lopsided|_], harmonic(1)) :-
     Lopsided > 0.02.
+suits(Order, _, furthest_point) :-
+    integer(Order),
+    one_tip.
 suits(Order, [_, Long|_], principal_axis) :-
     memberchk(Order, [1, 2]),
     Long > 0.05.
@@ -77,6 +80,14 @@ stands_out([First|Others]) :-
     offset(X, Y, Right, Down),
     ip(white_area(Whole)),
     Right**2 + Down**2 > 0.01 * Whole.
+
+% Nothing over 20 degrees away reaches nearly as far as the furthest point.
+one_tip :-
+    ip(radii_by_angle(360, Radii)),
+    max_list(Radii, Furthest),
+    once(nth0(Tip, Radii, Furthest)),
+    forall(( nth0(Degrees, Radii, Radius), Radius > 0.95 * Furthest ),
+           cos((Degrees - Tip) * pi / 180) > cos(20 * pi / 180)).
 
 %!  shape_symmetry(-Order) is det.
 %

@@ -63,9 +63,9 @@ def add_example(classifier: Stored[Classifier], measures: Measures, label: Label
 
 @operator(family=FAMILY)
 def drop_examples(classifier: Stored[Classifier], numbers: list[Rank]) -> Stored[Classifier]:
-    """The classifier without some examples, numbered from 1. Its spheres go too, since they learned from those.
+    """The classifier without some examples, numbered from 1, and without the spheres that they shaped.
 
-    ?- new_classifier(fruit, compound), add_example(fruit, [80], apple, fruit), drop_examples(fruit, [1], fruit).
+    ?- new_classifier(c, compound), add_example(c, [80], apple, c), drop_examples(c, [1], c).
     """
     old = classifier.examples
     if not numbers:
@@ -109,7 +109,7 @@ def _from_examples(classifier: Classifier, measures: Measures) -> Array:
 def nearest_examples(classifier: Stored[Classifier], measures: Measures, count: Most = 1) -> list[Neighbour]:
     """The nearest examples, nearest first: dicts of number, label and distance.
 
-    ?- new_classifier(fruit, compound), add_example(fruit, [80], apple, fruit), nearest_examples(fruit, [7], Near).
+    ?- new_classifier(c, compound), add_example(c, [80], apple, c), nearest_examples(c, [7], Near).
     """
     return _nearest(classifier, _from_examples(classifier, measures), count)
 
@@ -118,7 +118,7 @@ def nearest_examples(classifier: Stored[Classifier], measures: Measures, count: 
 def nearest_by_class(classifier: Stored[Classifier], measures: Measures) -> list[Neighbour]:
     """The nearest example of each class, nearest first.
 
-    ?- new_classifier(fruit, compound), add_example(fruit, [80], apple, fruit), nearest_by_class(fruit, [7], Near).
+    ?- new_classifier(c, compound), add_example(c, [80], apple, c), nearest_by_class(c, [7], Near).
     """
     firsts: dict[Label, Neighbour] = {}
     for neighbour in _nearest(classifier, _from_examples(classifier, measures), MOST_EXAMPLES):
@@ -148,7 +148,7 @@ def usual_spacing(classifier: Stored[Classifier], share: Annotated[float, Meta(g
 
     It is a quantile of the examples' distances from each other, and at most the largest of them.
 
-    ?- new_classifier(c, limits), add_example(c, [80], good, c), add_example(c, [84], good, c), usual_spacing(c, 0.9, D).
+    ?- new_classifier(c, limits), maplist(teach_classifier(c), [[80], [84]]), usual_spacing(c, 0.9, D).
     """
     spacings = classifier.spacings
     return float(spacings[min(math.ceil(share * (len(spacings) + 1)), len(spacings)) - 1])
@@ -158,7 +158,7 @@ def usual_spacing(classifier: Stored[Classifier], share: Annotated[float, Meta(g
 def measure_limits(classifier: Stored[Classifier]) -> list[Limit]:
     """Each measure's name or number, with its low and high limits: by deviations, or the range seen.
 
-    ?- new_classifier(c, limits), add_example(c, [80], good, c), add_example(c, [84], good, c), measure_limits(c, Limits).
+    ?- new_classifier(c, limits), maplist(teach_classifier(c), [[80], [84]]), measure_limits(c, Limits).
     """
     matrix, settings = classifier.examples.matrix, classifier.settings
     if len(matrix) < 2:
@@ -176,6 +176,6 @@ def measure_limits(classifier: Stored[Classifier]) -> list[Limit]:
 def ordered_measures(classifier: Stored[Classifier], measures: Measures) -> tuple[float, ...]:
     """The numbers in the order of `measure_limits`. It is an error if they are not those that were taught.
 
-    ?- new_classifier(c, limits), add_example(c, _{size: 80}, good, c), ordered_measures(c, _{size: 7}, Numbers).
+    ?- new_classifier(c, limits), teach_classifier(c, [size=8]), ordered_measures(c, _{size: 7}, Numbers).
     """
     return classifier.examples.vector(measures)

@@ -66,7 +66,7 @@ def nudge_sphere(
 
     The centre moves by Rate of its distance. The radius changes by Rate of that, or of itself if it is more.
 
-    ?- new_classifier(c, compound), add_example(c, [80], a, c), add_sphere(c, [80], 1, a, c), nudge_sphere(c, 1, [70], 0.1, c).
+    ?- new_classifier(c, compound), add_example(c,[8],a,c), train_classifier(c), nudge_sphere(c,1,[7],0.1,c).
     """
     spheres = list(classifier.spheres)
     if number > len(spheres):

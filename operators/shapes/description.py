@@ -31,6 +31,10 @@ def shape_description(binary: Binary, scale: Scale | None = None) -> list[float]
     ?- threshold, shape_description(Numbers).
     """
     contour = outer_contours(binary)[0]
+    if cv2.contourArea(contour) == (binary.shape[0] - 1) * (binary.shape[1] - 1) and not binary.all():
+        raise ValueError(
+            "the whole border is white: negate a black shape, or pad_picture a close-cropped one"
+        )
     bends = _bends(evenly_spaced(in_scene(edge_of(contour), scale), POINTS))
     spread = np.percentile(bends, PERCENTILES, axis=1)
     rhythm = abs(np.fft.rfft(bends[FINE_REACHES:])[:, :HARMONICS]) / POINTS

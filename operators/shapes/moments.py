@@ -62,7 +62,7 @@ def angular_moments(
 ) -> Harmonics:
     """How strongly, from 0 to 1, the white area repeats 1, 2, 3... times round its centroid, and which way.
 
-    The first is its lopsidedness, the second its principal axis. They hold for any shape, as r(theta) does not.
+    The first is its lopsidedness, the second its principal axis. Unlike r(theta), they see into bays.
 
     ?- threshold, biggest_blob, angular_moments(6, Sizes, Degrees).
     """
@@ -94,4 +94,4 @@ def _weights(n: int, m: int) -> Array:
     """The radial polynomial's coefficients, lowest power first, times (n + 1) / pi."""
     half = (n - m) // 2
     terms = [(-1) ** s * math.comb(n - s, s) * math.comb(n - 2 * s, half - s) for s in range(half, -1, -1)]
-    return np.array(terms) * (n + 1) / math.pi
+    return np.asarray(np.array(terms) * (n + 1) / math.pi)

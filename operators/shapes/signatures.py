@@ -92,7 +92,7 @@ def radii_by_distance(binary: Binary, scale: Scale | None = None, samples: Sampl
 
 @operator(family=FAMILY)
 def correlate_radii(standard: Signature, radii: Signature) -> Agreement:
-    """The best correlation, -1 to 1, of two lists of radii, and the clockwise turn of the first that gives it.
+    """The best correlation, -1 to 1, of two lists of radii, and the first's clockwise turn that gives it.
 
     Size does not matter. A list of equal radii has no pattern, and gives 0.
 

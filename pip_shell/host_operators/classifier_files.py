@@ -24,6 +24,6 @@ def save_classifier(classifier: Stored[Classifier], file: Path) -> None:
 def load_classifier(file: Path) -> Stored[Classifier]:
     """Read a saved classifier, under a name. It can go on learning.
 
-    ?- new_classifier(fruit, compound), save_classifier(fruit, 'fruit.json'), load_classifier('fruit.json', c).
+    ?- new_classifier(fruit, compound), save_classifier(fruit, 'f.json'), load_classifier('f.json', again).
     """
     return _FILE.read(file)
