@@ -26,14 +26,17 @@ def read_deflections(path: Path) -> Deflections:
     if others:
         raise BoardError(f"{path}: it holds {len(others) + 1} tables of deflections; a board has one")
     names = [plain(str(cell)) for cell in sheet.header.cells]
-    columns = [place for place, cell in enumerate(sheet.header.cells) if place and not is_blank(cell)]
+    columns = [place for place, cell in enumerate(sheet.header.cells) if not is_blank(cell)]
     edges = [place for place in columns if names[place] == "edge_mm"]
-    across = [place for place in columns if place not in edges[:1]]
+    along = names.index("along_mm")
+    across = [place for place in columns if place not in (along, *edges[:1])]
     numbers = Numbers((cell for row in sheet.rows for cell in row.cells), sheet.usual_decimal_mark)
 
+    for row in sheet.rows:
+        for place in {place for place, cell in enumerate(row.cells) if not is_blank(cell)} - {*columns}:
+            raise BoardError(f"{sheet.name}:{row.number}: column {place + 1} has a reading but no heading")
+
     def read(row: Row, place: int, needed: bool = False) -> float | None:
-        if not all(is_blank(cell) for cell in row.cells[max(columns) + 1 :]):
-            raise BoardError(f"{sheet.name}:{row.number}: the row has more cells than the header")
         cell = row.cells[place] if place < len(row.cells) else None
         try:
             return None if is_blank(cell) and not needed else numbers.read(cell, 1.0)
@@ -43,7 +46,7 @@ def read_deflections(path: Path) -> Deflections:
             ) from error
 
     grid = {
-        "along_mm": [read(row, 0, needed=True) for row in sheet.rows],
+        "along_mm": [read(row, along, needed=True) for row in sheet.rows],
         "across_mm": [read(sheet.header, place, needed=True) for place in across],
         "height_mm": [[read(row, place) for place in across] for row in sheet.rows if across],
         "edge_mm": [read(row, place) for row in sheet.rows for place in edges[:1]],
@@ -89,7 +92,9 @@ def fill_in_warp(board: Board) -> None:
 
 
 def _is_header(cells: list[Any]) -> bool:
-    return sum(not is_blank(cell) for cell in cells) > 1 and plain(str(cells[0])) == "along_mm"
+    return sum(not is_blank(cell) for cell in cells) > 1 and "along_mm" in (
+        plain(str(cell)) for cell in cells
+    )
 
 
 def _is_on(place: float, extent: float) -> bool:

@@ -43,10 +43,14 @@ def test_a_file_beside_the_picture_is_read_as_people_save_it(grader, save, tmp_p
     picture = save("b.png", photograph(plain_board(length_mm=300)).image.pixels)
     table = tmp_path / "b.deflections.csv"
     european = "\ufeffRun 7\r\n" + TABLE.replace(",", ";").replace(".", ",").replace("along_mm", "Along (mm)")
-    for text in (TABLE, european):
+    for text in (TABLE, european, "," + TABLE.replace("\n", "\n,")):
         table.write_text(text)
         assert warp(grader.grade(picture).board) == (3, 0.5, 1.5, 0)
-    for text, message in ((TABLE.replace("4.5", "x"), "csv:3: column 3 is 'x'"), ("1,2\n", "no header row")):
+    for text, message in (
+        (TABLE.replace("4.5", "x"), "csv:3: column 3 is 'x'"),
+        (TABLE.replace("73", ""), "no heading"),
+        ("1,2\n", "no header row"),
+    ):
         table.write_text(text)
         with pytest.raises(BoardError, match=message):
             grader.grade(picture)
