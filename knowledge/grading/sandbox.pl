@@ -31,9 +31,15 @@ declaration(feature_type/1). declaration(family/2).    declaration(harmless/1).
 declaration(synonym/2).      declaration(graded_face/1).
 
 %!  time_limited(+Rules, :Goal) is semidet.
+%
+%   Rules that call operators get longer, as a search such as that for cuttings can fairly take seconds.
 
 time_limited(Rules, Goal) :-
-    Rules:time_limit(Seconds),
+    Rules:time_limit(Usual),
+    (   Rules:uses_operators
+    ->  Seconds is 6 * Usual
+    ;   Seconds = Usual
+    ),
     call_with_time_limit(Seconds, Goal).
 
 %!  safe_clause(+Rules, +Clause, -Safe) is det.

@@ -12,18 +12,21 @@ MOST_CLEAR_BOXES = 2000
 
 
 def areas(boxes: Boxes) -> NDArray[np.float64]:
-    return (boxes[:, 1] - boxes[:, 0]).astype(float) * (boxes[:, 3] - boxes[:, 2])
+    return np.asarray((boxes[:, 1] - boxes[:, 0]).astype(float) * (boxes[:, 3] - boxes[:, 2]))
 
 
 def large_enough(boxes: Boxes, sizes: Sizes) -> NDArray[np.bool_]:
     extents = boxes[:, 1::2] - boxes[:, ::2]
-    return np.asarray((extents[:, None] >= sizes).all(axis=2).any(axis=1))
+    fits: NDArray[np.bool_] = extents[:, None] >= np.array(sizes)
+    return np.asarray(np.any(np.all(fits, axis=2), axis=1))
 
 
 def clear_boxes(board: Boxes, defects: Boxes, sizes: Sizes) -> Boxes:
     """The clear rectangles that can grow no further. Every cutting lies within one."""
     boxes = board[large_enough(board, sizes)]
     for defect in defects.tolist():
+        if not len(boxes):
+            break
         boxes = without(boxes, defect, sizes)
         if len(boxes) > MOST_CLEAR_BOXES:
             raise ValueError(f"over {MOST_CLEAR_BOXES:,} clear areas could hold a cutting as small as this")

@@ -74,7 +74,7 @@ def _admitted(lines: Lines, limits: Lines, least: int) -> Boxes:
     before, after = np.append(at[0], at[:-1]), np.append(at[1:], at[-1])
     start = at[:, None]
     nearly = (at - before[:, None] > least) | (after - start > least)
-    return np.argwhere((at - start >= least) | (nearly & (at > start))) + limits[0]
+    return np.argwhere((at - start >= least) | (nearly & (at > start))) + int(limits[0])
 
 
 def _refined(lines: Lines, spans: Boxes, least: int) -> Lines:

@@ -44,7 +44,7 @@ class Packing:
 
     def able_to_beat(self, area: float, relaxed: Choice) -> Boxes:
         """Taking a box lowers the relaxation's bound by at least its reduced cost."""
-        return self.boxes[self._losses <= relaxed.bound - area + _TINY * self._unit]
+        return np.compress(self._losses <= relaxed.bound - area + _TINY * self._unit, self.boxes, axis=0)
 
     def in_whole(self, boxes: Boxes) -> Choice:
         """The best choice from these boxes alone."""

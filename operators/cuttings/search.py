@@ -73,8 +73,7 @@ def _cuttings(
     needed: float | None,
     aim: str,
 ) -> Cuttings:
-    least = tuple((along, across) for along, across in _nanometres(sizes).tolist())
-    clear = clear_boxes(_nanometres([(0, length, 0, width)]), _nanometres(defects), least)
+    clear, least = _clear_wood(length, width, defects, sizes)
     if not len(clear):
         return Cuttings((), 0.0, 0.0)
     search = _Search(clear, least, most, _PRECISION * length * width * _NM_A_MM**2)
@@ -87,8 +86,16 @@ def _cuttings(
     return Cuttings(cuttings, area / _NM_A_MM**2, bound / _NM_A_MM**2)
 
 
+@lru_cache(maxsize=32)
+def _clear_wood(
+    length: float, width: float, defects: tuple[Rectangle, ...], sizes: tuple[tuple[float, float], ...]
+) -> tuple[Boxes, Sizes]:
+    least = tuple((along, across) for along, across in _nanometres(sizes).tolist())
+    return clear_boxes(_nanometres([(0, length, 0, width)]), _nanometres(defects), least), least
+
+
 def _nanometres(millimetres: object) -> Boxes:
-    return np.rint(np.asarray(millimetres, dtype=float) * _NM_A_MM).astype(np.int64)
+    return np.array(np.rint(np.asarray(millimetres, dtype=float) * _NM_A_MM), dtype=np.int64)
 
 
 class _Search:

@@ -48,16 +48,19 @@ class Gains:
         for old, new in zip([*whole, before], [*pieces, after], strict=True):
             cut = [new.boards, float(new.value), new.conforming, float(new.conforming_value)]
             rows.append([old.grade, old.boards, float(old.value), *cut])
+        return "\n".join([table([row if self.rules.shares else row[:5] for row in rows]), *self.sentences()])
+
+    def sentences(self) -> list[str]:
+        before, after = total(self.whole.yields()), total(self.pieces.yields())
         cost = f", costing {self.cutting_cost:,.2f}" * bool(self.cutting_cost)
         lines = [
-            table([row if self.rules.shares else row[:5] for row in rows]),
             f"Boards cut: {self.boards_cut:,} of {self.boards:,}. Cuts: {self.cuts:,}{cost}.",
             f"Gain: {_gain(before.value, after.value - self.cutting_cost)}.",
         ]
         if self.rules.shares:
             gain = _gain(before.conforming_value, after.conforming_value - self.cutting_cost)
             lines.append(f"Gain if what breaks a parcel's shares is sold as {self.rules.grades[-1]}: {gain}.")
-        return "\n".join(lines)
+        return lines
 
 
 def _gain(before: float, after: float) -> str:

@@ -67,8 +67,9 @@ class Plan(Struct, kw_only=True):
         from pip_shell.drawing import Region
 
         return [
-            Region(p.from_mm, p.to_mm, label=f"{number}: {p.grade}, {p.length_mm:g} mm, {p.value:,.2f}")
-            for number, p in enumerate(self.pieces, 1)
+            Region(p.from_mm, p.to_mm, label=f"{n}: {p.grade}, {p.length_mm:g} mm, {p.value:,.2f}", side=side)
+            for n, p in enumerate(self.pieces, 1)
+            for side in self.sides
         ]
 
     def picture(self, board: Board, width_px: int = 1600) -> "Image":

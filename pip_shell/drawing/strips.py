@@ -34,6 +34,8 @@ def draw_strip(
     cuts: Sequence[float],
     width_px: int,
 ) -> PIL.Image.Image:
+    if regions:
+        ground = _greyed_outside(ground, view, [box for box, _ in regions])
     on_wood = ImageDraw.Draw(ground)
     _draw_regions(on_wood, view, regions, cuts)
     shown = [mark for mark in marks if mark.box.within(view.window)]
@@ -84,6 +86,14 @@ def _draw_labels(draw: ImageDraw.ImageDraw, labels: list[Label], top: int) -> No
         left = MARGIN_PX + label.left
         draw.rectangle((left, bottom - LINE_PX + 3, MARGIN_PX + label.right, bottom), fill, colour)
         draw.text((left + PAD_PX, bottom - 4), label.text, ink, font(), "ls")
+
+
+def _greyed_outside(ground: PIL.Image.Image, view: View, boxes: list[Box]) -> PIL.Image.Image:
+    inside = PIL.Image.new("1", ground.size)
+    for box in filter(None, (box.within(view.window) for box in boxes)):
+        ImageDraw.Draw(inside).rectangle(view.rectangle(box), fill=1)
+    grey = ground.convert("L").point(lambda level: level * 3 // 4).convert("RGB")
+    return PIL.Image.composite(ground, grey, inside)
 
 
 def _draw_regions(
