@@ -51,7 +51,9 @@ demo :-
     run([good, good, good, good, cramped, thin, flat]).
 
 run(States) :-
-    findall(Verdict, ( nth1(N, States, State), Seed is 100 + N, strip(State, Seed), length_verdict(Verdict) ), Verdicts),
+    findall(Verdict,
+            ( nth1(N, States, State), Seed is 100 + N, strip(State, Seed), length_verdict(Verdict) ),
+            Verdicts),
     (   stop_at(Verdicts, Number)
     ->  format("~w: stop the line at length ~d~n", [Verdicts, Number])
     ;   format("~w: keep going~n", [Verdicts])

@@ -27,14 +27,13 @@ def shape_description(binary: Binary, scale: Scale | None = None) -> list[float]
 
     They tell how much its edge bends over seven lengths of arc, how those bends repeat round the edge,
     and how its area is spread. Holes do not count. Compare them by Manhattan distance, unscaled.
+    Where the picture's whole border is white, the shape is taken to be what is black.
 
     ?- threshold, shape_description(Numbers).
     """
     contour = outer_contours(binary)[0]
     if cv2.contourArea(contour) == (binary.shape[0] - 1) * (binary.shape[1] - 1) and not binary.all():
-        raise ValueError(
-            "the whole border is white: negate a black shape, or pad_picture a close-cropped one"
-        )
+        contour = outer_contours(~binary)[0]
     bends = _bends(evenly_spaced(in_scene(edge_of(contour), scale), POINTS))
     spread = np.percentile(bends, PERCENTILES, axis=1)
     rhythm = abs(np.fft.rfft(bends[FINE_REACHES:])[:, :HARMONICS]) / POINTS

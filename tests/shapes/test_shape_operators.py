@@ -195,5 +195,4 @@ def test_subtraction_follows_slow_changes_and_keeps_a_flaw_whole():
 
 
 def test_a_black_shape_on_white_is_not_described_as_a_square():
-    with pytest.raises(ValueError, match="negate"):
-        shape_description(~hook())
+    assert shape_description(~hook()) == shape_description(hook())
