@@ -5,7 +5,7 @@
 
 based_on(hybrid).
 
-least_strength(0.8).
+least_strength(0.85).
 
 class_type(sound_knot,   _{type: sound_knot}).
 class_type(encased_knot, _{type: encased_knot}).
