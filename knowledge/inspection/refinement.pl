@@ -10,7 +10,7 @@ These clauses serve every recipe. The measures that they test are listed in read
 % Patches found by colour. Stain runs with the grain; grime from a roller runs across it, and is grey.
 
 type(blue_stain, 'bluer and darker than the wood, along the grain') if
-    bluish =:= 1, length >= 45, length >= 2 * width, area >= 250, tone < 0.9.
+    bluish =:= 1, length >= 45, length >= 2 * width, area >= 250, tone < 0.9, contrast < 0.95.
 type(wane, 'a long, dark band on the edge') if
     dark_margin =:= 1, length >= 60, length >= 6 * width, area / length >= 3, contrast < 0.6.
 dismiss('a tint, too small or faint for stain') if
