@@ -66,7 +66,7 @@ merge('parts of one wane') if
 absorb('the bark of the wane') if
     type = wane, dark_margin =:= 1, \+ other(type) = dismissed, inside > 0.6.
 absorb('the tip of the wane') if
-    type = wane, other(type) in [hole, resin_pocket, review],
+    type = wane, other(type) in [hole, encased_knot, resin_pocket, review],
     other(edge_distance) < 1, other(width) < width, gap_along < 1, gap_across < 0.
 absorb('a darker part of the stain') if
     type = blue_stain, other(type) in [resin_pocket, pith, sound_knot, encased_knot, hole, review],
