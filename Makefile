@@ -10,6 +10,7 @@ demo: setup
 	$(BIN)/pipsh demo
 
 test: lint
+	@sh .ci/browser
 	$(BIN)/pytest -n auto --dist loadfile
 
 lint: style types prolog-check

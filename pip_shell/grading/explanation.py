@@ -106,8 +106,11 @@ class Explanation(Struct, kw_only=True):
             yield f"  and {len(self.typings) - MOST_REASONS} more, which --format jsonl lists"
 
 
-def explain(rules: "RuleSet", board: Board, grade: str | None = None) -> Explanation:
-    """Why the board missed each better grade, or how it stands against `grade` alone."""
+def explain(rules: "RuleSet", board: Board, grade: str | None = None, *, remedy: bool = True) -> Explanation:
+    """Why the board missed each better grade, or how it stands against `grade` alone.
+
+    Most of the time goes on the `remedy`: the search for the least change that earns the grade.
+    """
     verdict = rules.grade(board)
     own = rules.grade_number(verdict.grade)
     wanted = [*reversed(range(own))] if grade is None else [rules.grade_number(grade)]
@@ -127,7 +130,7 @@ def explain(rules: "RuleSet", board: Board, grade: str | None = None) -> Explana
         headline=_headline(board, verdict),
         verdict=verdict,
         standings=standings,
-        remedy=least_change(rules, board, sought) if sought else None,
+        remedy=least_change(rules, board, sought) if sought and remedy else None,
         notes=list(_notes(rules, board, verdict)),
         typings=_typings(board, standings),
     )

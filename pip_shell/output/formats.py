@@ -7,8 +7,9 @@ from pathlib import Path
 from pip_shell.files.feature_lists.rows import BOARD_COLUMNS, FEATURE_COLUMNS, rows_of
 from pip_shell.files.tables import csv_text
 from pip_shell.output.labels import grade_label, printable
-from pip_shell.records.outcome import Failure, Graded, Outcome, to_json
-from pip_shell.records.verdict import Violation
+from pip_shell.records.board import Board
+from pip_shell.records.outcome import Failure, Outcome, to_json
+from pip_shell.records.verdict import Verdict, Violation
 
 _RESULT_COLUMNS = ("rules", "rules_hash", "violations", "unchecked", "borderline", "flags", "error")
 _CSV_COLUMNS = ("board", "grade", *list(BOARD_COLUMNS)[1:], *FEATURE_COLUMNS, *_RESULT_COLUMNS)
@@ -66,19 +67,25 @@ def _table_cells(outcome: Outcome) -> list[str]:
     if isinstance(outcome, Failure):
         return [outcome.board, "", "", "not graded", outcome.error]
     board, verdict = outcome.board, outcome.verdict
-    notes = [_why_not_better(outcome)] if verdict.violations else []
-    notes += [f"{len(board.review)} to review"] if board.review else []
     size = f"{board.length_mm:.0f} x {board.width_mm:.0f}"
-    why = "; ".join([*notes, *(f"FLAG: {flag}" for flag in board.flags)])
-    return [board.board, size, str(len(board.features)), grade_label(board, verdict), why]
+    return [
+        board.board,
+        size,
+        str(len(board.features)),
+        grade_label(board, verdict),
+        why_not_better(board, verdict),
+    ]
 
 
-def _why_not_better(graded: Graded) -> str:
+def why_not_better(board: Board, verdict: Verdict) -> str:
+    """The first limit broken in the next better grade, and anything that needs a look."""
     from pip_shell.grading.sentences import brief
 
-    violations = graded.verdict.violations
-    first, *others = [violation for violation in violations if violation.grade == violations[-1].grade]
-    return f"{first.grade} {first.ref}: {brief(first)}" + (f" (and {len(others)} more)" if others else "")
+    broken = [each for each in verdict.violations if each.grade == verdict.violations[-1].grade]
+    more = f" (and {len(broken) - 1} more)" * (len(broken) > 1)
+    notes = [f"{first.grade} {first.ref}: {brief(first)}{more}" for first in broken[:1]]
+    notes += [f"{len(board.review)} to review"] if board.review else []
+    return "; ".join([*notes, *(f"FLAG: {flag}" for flag in board.flags)])
 
 
 def _csv_rows(outcome: Outcome) -> list[list[object]]:

@@ -1,7 +1,7 @@
 """What each limit alone costs: the boards that nothing else keeps from a better grade."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -14,6 +14,8 @@ from pip_shell.workbench.changes.comparison import cause_text
 from pip_shell.workbench.changes.setups import Setup
 from pip_shell.workbench.parcels.tally import Placing, Tally, Yield, placings, total
 from pip_shell.workbench.surveys import Question, Readings
+
+Wording = Callable[[Check], str]
 
 
 class Blocker(NamedTuple):
@@ -28,10 +30,10 @@ class Held(NamedTuple):
 
 
 class HeldBack(Question[Held]):
-    def __init__(self, setup: Setup, prices: Prices | None) -> None:
+    def __init__(self, setup: Setup, prices: Prices | None, wording: Wording = cause_text) -> None:
         super().__init__([setup.camera])
         self.setup, self.prices = setup, prices
-        self._causes = [cause_text(check) for check in setup.rules.checks]
+        self._causes = [wording(check) for check in setup.rules.checks]
 
     def answers(self, boards: list[Readings]) -> list[Held]:
         rules, read = self.setup.rules, self.setup.boards(boards)
@@ -79,7 +81,7 @@ class Ranking(Struct, kw_only=True):
     """For these, `boards` is how many fewer would be pulled."""
 
 
-def ranked(rules: RuleSet, boards: Iterable[Held], examples: int) -> Ranking:
+def ranked(rules: RuleSet, boards: Iterable[Held], examples: int, wording: Wording = cause_text) -> Ranking:
     tally = Tally(rules.grades)
     changes: dict[Blocker, Tally] = defaultdict(lambda: Tally(rules.grades))
     counts: Counter[Blocker] = Counter()
@@ -96,7 +98,7 @@ def ranked(rules: RuleSet, boards: Iterable[Held], examples: int) -> Ranking:
         b: Cost(b.text, counts[b], *_gains(now, tally.plus(changes[b]).yields()), named[b]) for b in changes
     }
     order = sorted(costs, key=lambda blocker: (-costs[blocker].value, -counts[blocker]))
-    shares = [_share_cost(check, now, tally.plus(ignoring=[check.id]).yields()) for check in rules.shares]
+    shares = [_share_cost(wording(c), now, tally.plus(ignoring=[c.id]).yields()) for c in rules.shares]
     return Ranking(
         rules=rules.name,
         rules_hash=rules.hash,
@@ -114,5 +116,5 @@ def _gains(now: list[Yield], then: list[Yield]) -> tuple[float, float]:
     return round(after.value - before.value, 6), round(after.conforming_value - before.conforming_value, 6)
 
 
-def _share_cost(check: Check, now: list[Yield], then: list[Yield]) -> Cost:
-    return Cost(cause_text(check), now[-1].conforming - then[-1].conforming, *_gains(now, then))
+def _share_cost(text: str, now: list[Yield], then: list[Yield]) -> Cost:
+    return Cost(text, now[-1].conforming - then[-1].conforming, *_gains(now, then))
