@@ -8,6 +8,7 @@ import typer
 from pip_shell.commands._labels import LabelledFolder, LabelOptions
 from pip_shell.commands._options import PictureOptions, Workers
 from pip_shell.errors import PipError
+from pip_shell.files.drafts import refuse_to_replace
 from pip_shell.learning.progress import tracked
 from pip_shell.records.camera import Camera
 
@@ -80,5 +81,4 @@ def _check_sheet(path: Path, overwrite: bool) -> None:
         raise PipError(f"{path}: name the sheet .png or .jpg")
     if not path.parent.is_dir():
         raise PipError(f"{path}: there is no folder {path.parent}")
-    if path.exists() and not overwrite:
-        raise PipError(f"{path}: this file exists already; choose another name, or pass --overwrite")
+    refuse_to_replace(path, overwrite)

@@ -1,16 +1,14 @@
 """Files of learned things: JSON that says what it holds, and in which version of its format."""
 
-import os
-import shutil
 from dataclasses import dataclass
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Generic, TypeVar
 
 import msgspec
 
 from pip_shell.errors import PipError
-from pip_shell.files.text import naming, read_text
+from pip_shell.files.drafts import draft_of
+from pip_shell.files.text import read_text
 
 T = TypeVar("T")
 
@@ -43,18 +41,11 @@ class LearnedFile(Generic[T]):
 
     def write(self, path: Path, learned: T) -> None:
         """Whole or not at all, and never over a file that holds something else."""
-        target = path.resolve()
-        with naming(path), TemporaryDirectory(dir=target.parent) as scratch:
-            draft = Path(scratch, target.name)
-            with draft.open("wb") as stream:
-                body = msgspec.Raw(msgspec.json.encode(learned))
-                stream.write(msgspec.json.encode(_Envelope(self.content, self.format, body)) + b"\n")
-                stream.flush()
-                os.fsync(stream.fileno())
-            if target.exists():
-                self._require_ours(path)
-                shutil.copymode(target, draft)
-            draft.replace(target)
+        if path.exists():
+            self._require_ours(path)
+        body = msgspec.Raw(msgspec.json.encode(learned))
+        with draft_of(path) as draft:
+            draft.write_bytes(msgspec.json.encode(_Envelope(self.content, self.format, body)) + b"\n")
 
     def _require_ours(self, path: Path) -> None:
         try:

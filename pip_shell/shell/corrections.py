@@ -5,8 +5,6 @@ import fcntl
 import json
 import os
 import re
-import shutil
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -15,6 +13,7 @@ from typing import Any
 import msgspec
 
 from pip_shell.errors import PipError
+from pip_shell.files.drafts import draft_of
 from pip_shell.files.feature_lists.json_records import RecordText
 from pip_shell.files.feature_lists.names import fields_of
 from pip_shell.files.text import ENCODING, naming
@@ -161,17 +160,10 @@ def _replace(path: Path, content: bytes, size_read: int | None = None) -> None:
     path = path.resolve()
     if path.exists() and not os.access(path, os.W_OK):
         raise PipError(f"{path}: the file is read-only")
-    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".pipsh-") as scratch:
-        new = Path(scratch, path.name)
-        with new.open("wb") as file:
-            file.write(content)
-            file.flush()
-            os.fsync(file.fileno())
-        if size_read is not None:
-            shutil.copymode(path, new)
-            if path.stat().st_size != size_read:
-                raise PipError(f"{path}: another program is still writing this file; nothing was corrected")
-        new.replace(path)
+    with draft_of(path) as draft:
+        draft.write_bytes(content)
+        if size_read is not None and path.stat().st_size != size_read:
+            raise PipError(f"{path}: another program is still writing this file; nothing was corrected")
 
 
 def _changed_meanwhile(path: Path) -> PipError:
