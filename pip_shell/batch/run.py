@@ -55,7 +55,8 @@ class Batch:
         remaining = itertools.islice(entries(found, self.frames), summary.boards, None)
         errors_in_view = shown and self.task.format is Format.TABLE and sys.stdout.isatty()
         total = sum(size for _, size, _ in self._stamps(found))
-        results = run_task(self.task, remaining, self.workers, self.timeout, self.scheduler)
+        slow = self.task.rules.uses_operators
+        results = run_task(self.task, remaining, self.workers, self.timeout, self.scheduler, slow)
         with progress(total) as report, closing(results):
             for lines in results:
                 for line in lines:

@@ -13,6 +13,7 @@ Result = TypeVar("Result")
 TIMEOUT_S = 300.0
 # About a tenth of a second of work, whether of pictures or of records.
 _CHUNK_BYTES, _CHUNK_BOARDS = 400_000, 200
+_SLOW_CHUNK_BOARDS = 8
 
 
 class Task(Protocol[Result]):
@@ -33,9 +34,13 @@ def run_task(
     workers: int | None = None,
     timeout: float | None = None,
     scheduler: str | None = None,
+    slow: bool = False,
 ) -> Generator[list[Result], None, None]:
-    """The results in input order, a few at a time. Closing the generator stops the workers."""
-    chunks = _chunks(entries)
+    """The results in input order, a few at a time. Closing the generator stops the workers.
+
+    A `slow` task spends far longer on a board than grading does, so it is shared out in smaller lots.
+    """
+    chunks = _chunks(entries, _SLOW_CHUNK_BOARDS if slow else _CHUNK_BOARDS)
     first = list(itertools.islice(chunks, 2))
     chunks = itertools.chain(first, chunks)
     if scheduler:
@@ -54,13 +59,13 @@ def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def _chunks(entries: Iterable[Entry]) -> Iterator[list[Entry]]:
+def _chunks(entries: Iterable[Entry], most_boards: int) -> Iterator[list[Entry]]:
     chunk: list[Entry] = []
     size = 0
     for entry in entries:
         chunk.append(entry)
         size += entry.size
-        if size >= _CHUNK_BYTES or len(chunk) == _CHUNK_BOARDS:
+        if size >= _CHUNK_BYTES or len(chunk) == most_boards:
             yield chunk
             chunk, size = [], 0
     if chunk:

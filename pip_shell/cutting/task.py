@@ -20,6 +20,7 @@ class Planning(Question[Planned]):
     ) -> None:
         super().__init__([camera])
         self.rules, self.prices, self.folder = rules, prices, folder
+        self.slow = rules.uses_operators or folder is not None
 
     def answers(self, boards: list[Readings]) -> list[Planned]:
         return [self._planned(readings[self.camera]) for readings in boards]

@@ -83,7 +83,7 @@ class RuleSet:
         self.families = {name: members for name, *members in summary.rows["family"]}
         self._types = TypeTable(self.types, summary.pairs("synonym"), self.families)
         self._decoder = Decoder(self.name, self.hash, summary, self.checks)
-        self._uses_operators = "uses_operators" in summary.column("flag")
+        self.uses_operators = "uses_operators" in summary.column("flag")
 
     def __reduce__(self) -> tuple[type["RuleSet"], tuple[Recipe]]:
         return RuleSet, (self.recipe,)
@@ -222,7 +222,7 @@ class RuleSet:
         answers: list[Any] = [None] * len(boards)
         for batch in self._batches(boards, answers):
             # Operators keep images, and a fresh session lets none pass from one board to the next.
-            session = Session() if self._uses_operators else self._session
+            session = Session() if self.uses_operators else self._session
             rows = Text(_encode(list(batch.values())).decode())
             lines = session.value("grading_answers", "answers", self.module, question, rows)
             for place, answer in zip(batch, _decode_lines(lines), strict=True):
@@ -239,7 +239,7 @@ class RuleSet:
                 answers[place] = error
                 continue
             size += len(board.features) + 5
-            if size > _FEATURES_A_CALL or self._uses_operators:
+            if size > _FEATURES_A_CALL or self.uses_operators:
                 yield batch
                 batch, size = {}, 0
         if batch:

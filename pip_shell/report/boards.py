@@ -73,6 +73,7 @@ class Reporting(Question[Reported]):
         super().__init__([setup.camera])
         self._setup, self._prices = setup, prices
         self._picture_bytes, self._remedies = PICTURE_BUDGET_BYTES / boards, boards <= MOST_REMEDIES
+        self.slow = setup.rules.uses_operators
         self._held_back = HeldBack(setup, prices, limit_in_words)
 
     def answers(self, boards: list[Readings]) -> list[Reported]:

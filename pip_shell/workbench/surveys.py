@@ -28,6 +28,8 @@ Readings = dict[Camera, Board]
 class Question(Generic[Answer]):
     """The batch task that reads each board with each of some cameras, and answers for it."""
 
+    slow = False
+
     def __init__(self, cameras: Sequence[Camera]) -> None:
         self.camera = cameras[0]
         self._readers = {camera: BoardReader(camera) for camera in cameras}
@@ -100,7 +102,8 @@ class Survey:
             file for path in found for file in (files_in(path, PICTURE_SUFFIXES) if path.is_dir() else [path])
         )
         boards = done = 0
-        results = run_task(question, map(self._counted, entries(found, self.frames)), self.workers)
+        listed = map(self._counted, entries(found, self.frames))
+        results = run_task(question, listed, self.workers, slow=question.slow)
         with (
             progress(sum(file.stat().st_size for file in files if file.exists())) as report,
             closing(results),
