@@ -68,7 +68,7 @@ def with_saw_marks(picture: Image, random: np.random.Generator) -> Image:
 
 PITH_STEPS = """keeping_images((log_markers, store(markers))),
                 ring_orientations(markers, 800, SawMarks, rings), ring_centre(rings, X0, Y0, _),
-                foldl(log_end_finding:closer(rings), [0.1, 0.05, 0.03], X0-Y0, X-Y)"""
+                foldl(log_end_finding:closer(rings), [0.1, 0.05, 0.04], X0-Y0, X-Y)"""
 
 
 def pith(folder: Path) -> None:
@@ -142,7 +142,7 @@ def error_rates(pairs: Pairs, scales: Any) -> str:
 
 def matches(distances: list[Distances]) -> str:
     counts = [round(4 / pair["texture"]) for pair in distances]
-    return f"{len(counts)} pairs share {min(counts)} to {max(counts)} keypoints, median {median(counts):.0f}"
+    return f"{len(counts)} pairs match at {min(counts)} to {max(counts)} places, median {median(counts):.0f}"
 
 
 def identity(shots: dict[str, list[Shot]]) -> None:
@@ -166,6 +166,8 @@ def identity(shots: dict[str, list[Shot]]) -> None:
         print(f"{half}: a pith is found in {found} of {len(shots[half])}")
         for name, kind in pairs[half]._asdict().items():
             print(f"  {name}: {matches(kind)}")
+    cut = sum(ask(shot.picture, "log_measure(cut_off, true)") is not None for shot in shots[REPORTED])
+    print(f"{cut} of {len(shots[REPORTED])} are cropped so closely that they count as cut off")
     identification(shots)
 
 

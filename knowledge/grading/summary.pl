@@ -32,8 +32,6 @@ row(Rules, [type, Type, Harmless]) :-
     ->  Harmless = harmless
     ;   Harmless = ''
     ).
-row(Rules, [measure, Name]) :-
-    Rules:declared(measure(Name, _), _).
 row(Rules, [synonym, Name, Type]) :-
     Rules:synonym(Name, Type).
 row(Rules, [family, Name|Types]) :-

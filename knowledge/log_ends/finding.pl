@@ -91,7 +91,7 @@ pith(Markers, Pith) :-
                    ip(ring_orientations(Markers, Side, Rings)),
                    ip(ring_centre(Rings, X0, Y0, Strength)),
                    Strength >= Least
-               ->  foldl(closer(Rings), [0.1, 0.05, 0.03], X0-Y0, X-Y),
+               ->  foldl(closer(Rings), [0.1, 0.05, 0.04], X0-Y0, X-Y),
                    Pith = pith(X, Y, Strength)
                ;   Pith = unknown
                )).

@@ -27,8 +27,8 @@ The enrolments belong to the workspace. The operators save_logs/1 and load_logs/
 :- use_module(finding).
 :- use_module(fusion).
 
-% Two pictures are of one log if they share 12 keypoints.
-default_matcher(matcher([texture-1], 0.34)).
+% Two pictures are of one log if they match at 10 places.
+default_matcher(matcher([texture-1], 0.41)).
 
 %!  enrol_log(+Name) is det.
 %

@@ -41,7 +41,7 @@ class ColourBlocks:
 
     @cached_property
     def places(self) -> Array:
-        rows, columns = np.indices(self.layers.shape[:2])
+        columns, rows = np.meshgrid(*map(np.arange, self.view.size))
         places: Array = self.means(columns) + 1j * self.means(rows)
         return places
 

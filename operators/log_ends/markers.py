@@ -18,7 +18,7 @@ _CHROMA_APART, _LIGHTER, _SHADE, _NEARLY_WHITE = 18, 80, -40, 225
 
 _BOARD_SIDE = 800
 _RING = ((5, 0), (4, 4), (0, 5), (-4, 4))  # half of it; each point has its opposite
-_CORNER_CONTRAST = 70
+_CORNER_CONTRAST = 80
 _CORNERS_APART = 45
 _LEAST_CORNERS = 6
 
@@ -60,13 +60,13 @@ def find_tags(image: Image) -> Binary:
 
 def _crossings(grey: Array) -> Array:
     """Where four squares meet: opposite sides are alike, adjacent ones differ, the middle is their mean."""
-    smooth = cv2.GaussianBlur(grey.astype(np.float32), (0, 0), 1)
+    smooth = cv2.GaussianBlur(grey.astype(np.float32), (0, 0), 1.3)
     padded, (height, width) = np.pad(smooth, 5, "edge"), smooth.shape
     near, far = ([padded[5 + way * y :, 5 + way * x :][:height, :width] for x, y in _RING] for way in (1, -1))
     sums = [one + other for one, other in zip(near, far, strict=True)]
     lopsided = sum(cv2.absdiff(one, other) for one, other in zip(near, far, strict=True))
     contrast = cv2.magnitude(sums[0] - sums[2], sums[1] - sums[3])
-    response = (contrast - lopsided) / 2 - 4 * abs(sum(sums) / 8 - smooth)
+    response = contrast / 2 - lopsided / 4 - 4 * abs(sum(sums) / 8 - smooth)
     peaks: Array = (response > _CORNER_CONTRAST) & (response >= cv2.dilate(response, _square(7)))
     return peaks.view(np.uint8)
 

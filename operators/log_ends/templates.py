@@ -6,7 +6,7 @@ import numpy as np
 from pip_shell.operators._support import Array, Value
 from pip_shell.operators.image import Binary, Image
 from pip_shell.operators.log_ends import FAMILY
-from pip_shell.operators.log_ends.texture import FEWEST_MATCHES, Texture, shared_keypoints, texture_of
+from pip_shell.operators.log_ends.texture import FEWEST_MATCHES, Texture, shared_places, texture_of
 from pip_shell.operators.registry import operator
 from pip_shell.operators.shapes.signatures import correlate_radii
 from pip_shell.operators.signature import Stored
@@ -28,7 +28,7 @@ class LogTemplate(msgspec.Struct, frozen=True):
 
     def _distance(self, other: "LogTemplate", feature: str) -> float | None:
         if feature == TEXTURE:
-            return FEWEST_MATCHES / max(FEWEST_MATCHES, shared_keypoints(self.texture, other.texture))
+            return FEWEST_MATCHES / max(FEWEST_MATCHES, shared_places(self.texture, other.texture))
         mine, theirs = (np.atleast_1d(template.shape.get(feature, [])) for template in (self, other))
         if not len(mine) or len(mine) != len(theirs):
             return None
@@ -64,7 +64,7 @@ def template_distances(
 ) -> dict[str, float]:
     """How far apart two templates are in each of the Features that both have.
 
-    For `texture` it is 4 over the number of keypoints that they share, and at most 1.
+    For `texture` it is 4 over the number of places where they match, and at most 1.
 
     ?- find_tags, wri(m), swi, thr, keep_log_template(m, _{}, a), template_distances(a, a, [texture], D).
     """

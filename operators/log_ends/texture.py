@@ -16,6 +16,7 @@ _SIDE = 512
 _RIM = 0.05  # of the diameter: bark, and any ground that the outline took in
 _DESCRIPTOR_BYTES, _PLACE_BYTES = 128, 16
 _TOLERANCE = 4  # pixels
+_CELL = _SIDE // 16
 FEWEST_MATCHES = 4
 """Any four matches fit some perspective."""
 
@@ -78,7 +79,7 @@ def _described(grey: Array, depth: Array) -> Texture:
     return Texture(table.tobytes(), descriptors.astype(np.uint8).tobytes())
 
 
-def shared_keypoints(one: Texture, other: Texture) -> int:
+def shared_places(one: Texture, other: Texture) -> int:
     """How many places look alike in both, and lie as one flat face seen from two positions would put them."""
     if min(one.count, other.count) < FEWEST_MATCHES:
         return 0
@@ -91,8 +92,8 @@ def shared_keypoints(one: Texture, other: Texture) -> int:
     perspective, fits = cv2.findHomography(here, there, cv2.RANSAC, _TOLERANCE, maxIters=200)
     if perspective is None:
         return 0
-    # A spot often has several keypoints, a little apart or turned different ways.
-    return min(len(np.unique(points[fits.ravel() > 0] // _TOLERANCE, axis=0)) for points in (here, there))
+    # A cell counts once, so that a label that was not masked, being small, cannot make a match alone.
+    return min(len(np.unique(points[fits.ravel() > 0] // _CELL, axis=0)) for points in (here, there))
 
 
 def _moving_together(here: Array, there: Array) -> tuple[Array, Array]:

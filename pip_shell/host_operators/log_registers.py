@@ -1,11 +1,8 @@
 """The log ends enrolled in a workspace, and the file that keeps them."""
 
-import os
 import random
-import shutil
 from itertools import combinations
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Annotated, NamedTuple
 
 import msgspec
@@ -13,7 +10,7 @@ from msgspec import Meta
 from msgspec.structs import replace
 
 from pip_shell.errors import PipError
-from pip_shell.files.text import naming, read_text
+from pip_shell.files.learned import LearnedFile
 from pip_shell.operators._support import Amount
 from pip_shell.operators.log_ends import FAMILY
 from pip_shell.operators.log_ends.templates import LogTemplate
@@ -22,9 +19,7 @@ from pip_shell.operators.signature import Stored
 from pip_shell.workspace import Workspace
 
 SLOT = "$log_register"
-FORMAT = 1
 MOST_PAIRS = 2000
-_CONTENT = "log ends"
 
 Name = int | str
 Scales = Annotated[dict[str, Annotated[float, Meta(ge=1e-30, le=1e30)]], Meta(min_length=1)]
@@ -40,14 +35,12 @@ class Matcher(NamedTuple):
     limit: Amount
 
 
-class _Heading(msgspec.Struct, frozen=True):
-    content: str
-    format: int
-
-
-class _Saved(_Heading, frozen=True):
+class _Saved(msgspec.Struct, frozen=True):
     matcher: Matcher | None
     enrolments: tuple[Enrolment, ...]
+
+
+_FILE = LearnedFile("register of log ends", 1, _Saved)
 
 
 class Register(msgspec.Struct, frozen=True):
@@ -155,26 +148,13 @@ def kept_log_matcher(workspace: Workspace) -> Matcher | None:
     return _register(workspace).matcher
 
 
-def _read(file: Path) -> _Saved:
-    text, foreign = read_text(file), f"{file}: this is not a file of log ends that save_logs wrote"
-    try:
-        heading = msgspec.json.decode(text, type=_Heading)
-        if heading.content != _CONTENT:
-            raise PipError(foreign)
-        if heading.format != FORMAT:
-            raise PipError(f"{file}: its format is {heading.format}, and this version reads format {FORMAT}")
-        return msgspec.json.decode(text, type=_Saved)
-    except msgspec.DecodeError as error:
-        raise PipError(f"{foreign}, or it is damaged ({error})") from error
-
-
 @operator(family=FAMILY, effects=(Effect.READS_FILES,))
 def load_logs(workspace: Workspace, file: Path) -> None:
     """Add the log ends that a file holds to those enrolled, and take its matcher if it has one.
 
     ?- save_logs('none.json'), load_logs('none.json').
     """
-    saved, register = _read(file), _register(workspace)
+    saved, register = _FILE.read(file), _register(workspace)
     enrolments = register.enrolments + _not_among(saved.enrolments, register.enrolments)
     _change(workspace, enrolments=enrolments, matcher=saved.matcher or register.matcher)
 
@@ -187,17 +167,8 @@ def save_logs(workspace: Workspace, file: Path) -> None:
 
     ?- save_logs('yard.json').
     """
-    register, target = _register(workspace), file.resolve()
-    before = _read(file).enrolments if file.exists() else ()
+    register = _register(workspace)
+    before = _FILE.read(file).enrolments if file.is_file() and file.stat().st_size else ()
     if lost := _not_among(before, register.enrolments + register.withdrawn):
         raise PipError(f"{file}: saving would lose its enrolment of {lost[0].name}; call load_logs first")
-    content = msgspec.json.encode(_Saved(_CONTENT, FORMAT, register.matcher, register.enrolments))
-    with naming(file), TemporaryDirectory(dir=target.parent) as scratch:
-        draft = Path(scratch, target.name)
-        with draft.open("wb") as stream:
-            stream.write(content)
-            stream.flush()
-            os.fsync(stream.fileno())
-        if target.exists():
-            shutil.copymode(target, draft)
-        draft.replace(target)
+    _FILE.write(file, _Saved(register.matcher, register.enrolments))

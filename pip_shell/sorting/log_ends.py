@@ -1,11 +1,12 @@
 """From a picture of one log end to its graded record."""
 
+import re
 from dataclasses import replace
 from pathlib import Path
 
-from pip_shell.errors import BoardError, PipError
-from pip_shell.files.text import naming
+from pip_shell.errors import BoardError
 from pip_shell.grading.ruleset import RuleSet
+from pip_shell.grading.sources import read_sources
 from pip_shell.operators.image import Image, Scale
 from pip_shell.session import Session
 from pip_shell.sorting.sorter import SortedObject
@@ -13,26 +14,18 @@ from pip_shell.sorting.sorter import SortedObject
 _SIZES = {"diameter": "mm", "length": "mm", "width": "mm", "area": "mm2", "pith_offset": "mm"}
 _RATIOS = ("pith_eccentricity", "ovality", "circularity", "rectangularity", "eccentricity", "pith_strength")
 UNITS = _SIZES | dict.fromkeys(_RATIOS, "ratio") | {"pith_found": "flag"}
-_OF_LOGS_ONLY = {"ovality", "pith_eccentricity", "pith_offset", "pith_found", "pith_strength"}
+_OF_LOGS_ONLY = re.compile(r"^[^%\n]*\bmeasure\(\s*(ovality|pith_\w+)\s*,", re.MULTILINE)
 
 
 def grades_log_ends(rules: Path) -> bool:
-    """Whether the file declares a measure that only a log end has."""
-    try:
-        return not _OF_LOGS_ONLY.isdisjoint(_loaded(rules).summary.column("measure"))
-    except PipError:  # it is for other objects, or has a fault that their sorter will report
-        return False
-
-
-def _loaded(rules: Path) -> RuleSet:
-    with naming(rules):
-        return RuleSet.load(rules.resolve(strict=True), measures=UNITS)
+    """Whether the file declares a measure that only a log end has. Loading it needs the answer."""
+    return any(_OF_LOGS_ONLY.search(source.text) for source in read_sources(rules))
 
 
 class LogEndSorter:
     def __init__(self, rules: Path, scale: Scale | None) -> None:
         self.scale, self.units, self.session = scale, UNITS, Session()
-        self.rules = _loaded(rules)
+        self.rules = RuleSet.load(rules, measures=UNITS)
 
     def sort(self, picture: Image) -> list[SortedObject]:
         self.session.workspace.current = replace(picture, scale=self.scale)

@@ -87,7 +87,7 @@ def test_saving_loses_nothing_that_was_not_withdrawn(yard, tmp_path):
     kept = file.read_bytes()
     with pytest.raises(PrologError, match="would lose its enrolment of a"):
         Session().once("save_logs(File)", File=str(file))
-    with pytest.raises(PrologError, match="not a file of log ends"):
+    with pytest.raises(PrologError, match="not a saved register"):
         yard.once("save_logs(File)", File=str(notes))
     assert (file.read_bytes(), notes.read_text()) == (kept, "{}")
     yard.once("withdraw_log(a), save_logs(File)", File=str(file))
@@ -98,7 +98,7 @@ def test_damaged_and_later_files_are_refused_by_name(yard, tmp_path):
     file = tmp_path / "yard.json"
     yard.once("save_logs(File)", File=str(file))
     text, short = file.read_text(), json.loads(file.read_text())
-    short["enrolments"][0]["template"]["texture"]["descriptors"] = "AAAA"
+    short["learned"]["enrolments"][0]["template"]["texture"]["descriptors"] = "AAAA"
     for content, complaint in (
         (text[:-100], "damaged"),
         (json.dumps(short), "differ in number"),
