@@ -5,6 +5,7 @@
 /** <module> Heuristics that weigh a network's evidence against what was measured
 
 Evidence alone settles only the plain cases. Where it is weak or divided, the picture has the casting vote.
+A grey picture, which has no `redness`, gives weaker evidence, so less is asked of it.
 The numbers were set on boards that the network was not trained on.
 */
 
@@ -21,6 +22,8 @@ review('not wood, but like nothing that the network knows') if
 
 % ---- Too little to go on
 
+review('large and very dark, on little evidence') if
+    strength < 0.7, area > 60, contrast < 0.45.
 dismiss('next to no evidence') if
     strength < 0.6.
 dismiss('a speck') if
@@ -29,7 +32,8 @@ dismiss('a speck') if
 % ---- Knots and holes
 
 dismiss('weak evidence, for a knot so small') if
-    evidence(knot) > 0.5, strength < 0.87, strength + breadth / 30 < 0.91.
+    evidence(knot) > 0.5, strength < 0.87, strength + breadth / 30 < 0.89,
+    ( known(redness) ; strength + breadth / 30 < 0.83 ).
 dismiss('weak evidence of a knot, and hardly darker than the wood round it') if
     evidence(knot) > 0.5, strength < 0.79, contrast > 0.88, width < 10.
 dismiss('grey, where a knot is brown: dirt') if
@@ -57,7 +61,7 @@ correct(check, unknown, 'the dark line in the knot is too slight for a crack') i
 % ---- Cracks, resin and pith
 
 dismiss('weak evidence of a short crack') if
-    evidence(crack) > 0.5, strength < 0.9, length < 40.
+    evidence(crack) > 0.5, strength < 0.9, length < 40, \+ ( end_distance < 3, strength > 0.75 ).
 dismiss('a growth ring: weak evidence of a crack, and a shallow line') if
     evidence(crack) > 0.5, strength < 0.89, line_depth < 0.2.
 dismiss('weak evidence of a crack') if
@@ -70,11 +74,9 @@ type(check, 'evidence of a crack') if
 dismiss('the dark rim of a knot, not resin') if
     evidence(resin) > 0.5, strength < 0.95, evidence(encased_knot) > 0.15, neighbours > 0.
 dismiss('weak evidence of resin') if
-    evidence(resin) > 0.5, strength < 0.79.
+    evidence(resin) > 0.5, strength < 0.79, ( known(redness) ; strength < 0.7 ).
 dismiss('a dark growth ring: some evidence of resin, but even in tone') if
-    evidence(resin) > 0.5, strength < 0.9, spread < 0.1.
-dismiss('a fleck of resin') if
-    evidence(resin) > 0.5, strength < 0.9, area < 20.
+    evidence(resin) > 0.5, strength < 0.86, spread < 0.1.
 type(resin_pocket, 'evidence of resin') if
     evidence(resin) > 0.5.
 
