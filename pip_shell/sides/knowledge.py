@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from pip_shell.bridge.engine import Engine
 from pip_shell.errors import BoardError
 from pip_shell.records.board import Board, Feature, Reason
 
@@ -27,6 +26,9 @@ class Facts(NamedTuple):
 
 
 def ask(predicate: str, *inputs: Any) -> Any:
+    # Importing starts Prolog, which must happen on the thread that uses it: Dask imports on another.
+    from pip_shell.bridge.engine import Engine
+
     engine = Engine.shared()
     engine.require("inspection/views")
     return engine.value("views", predicate, *inputs)
