@@ -26,6 +26,8 @@ finish_board(_, Candidates, Findings) :-
 best_class(Candidate, Finding) :-
     least_strength(Least),
     Candidate.strength >= Least,
-    aggregate_all(max(Share, Typed), ( class_type(Class, Typed), get_dict(Class, Candidate, Share) ), max(_, Best)),
+    aggregate_all(max(Share, Typed),
+                  ( class_type(Class, Typed), get_dict(Class, Candidate, Share) ),
+                  max(_, Best)),
     Finding = Best.put(_{along_mm: Candidate.along, across_mm: Candidate.across, length_mm: Candidate.length,
                          width_mm: Candidate.width, box_px: Candidate.box}).

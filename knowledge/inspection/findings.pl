@@ -31,7 +31,9 @@ finding(Recipe, Typed, Finding) :-
 %   What holds of the whole board. Its slope of grain is the strips' median, which no knot's swirl can move.
 
 board_findings(Surveys, Findings) :-
-    findall(Slope, ( member(Survey, Surveys), taken([grain_slope], Survey, Signed), Slope is abs(Signed) ), Slopes),
+    findall(Slope,
+            ( member(Survey, Surveys), taken([grain_slope], Survey, Signed), Slope is abs(Signed) ),
+            Slopes),
     msort(Slopes, Sorted),
     length(Sorted, Count),
     Middle is (Count + 1) // 2,

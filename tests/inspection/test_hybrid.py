@@ -54,7 +54,10 @@ def test_an_open_crack_is_a_split_only_at_an_end_that_was_seen(interpret):
 def test_the_picture_settles_divided_evidence_and_the_loser_is_the_runner_up(interpret):
     divided = {"knot": 1, "sound_knot": 0.6, "encased_knot": 0.4}
     pale, black = interpret(
-        *(candidate(along, 50, 12, 12, darkest=tone, spread=0.15, **divided) for along, tone in [(200, 0.7), (500, 0.15)])
+        *(
+            candidate(along, 50, 12, 12, darkest=tone, spread=0.15, **divided)
+            for along, tone in [(200, 0.7), (500, 0.15)]
+        )
     )
     assert (pale["type"], pale["instead"]) == ("sound_knot", "encased_knot")
     assert (black["type"], black["instead"]) == ("encased_knot", "sound_knot")
