@@ -40,7 +40,7 @@ class LessonOptions:
     ] = False
     steps: Annotated[
         int | None,
-        typer.Option(min=1, help="Batches to train on; by default 15 a picture, from 500 to 50,000."),
+        typer.Option(min=1, help="Batches to train on; by default 5 a picture, from 200 to 50,000."),
     ] = None
     seed: Annotated[int, typer.Option(min=0, max=2**32, help="Sets the random crops and first weights.")] = 0
 

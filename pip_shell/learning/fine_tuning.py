@@ -19,8 +19,8 @@ from pip_shell.learning.weights import from_onnx, to_onnx
 from pip_shell.operators.evidence import Card
 from pip_shell.records.camera import Camera
 
-STEPS_A_PICTURE = 15
-FEWEST_STEPS, MOST_STEPS = 500, 50_000
+STEPS_A_PICTURE = 5
+FEWEST_STEPS, MOST_STEPS = 200, 50_000
 
 
 def fine_tuned(pictures: Sequence[LabelledPicture], camera: Camera, steps: int | None, seed: int) -> bytes:

@@ -22,7 +22,7 @@ class Pace(NamedTuple):
 
 
 FROM_SCRATCH = Pace(rate=0.01, decay=0.03)
-FINE_TUNING = Pace(rate=0.002, decay=0.0)
+FINE_TUNING = Pace(rate=0.001, decay=0.0)
 
 
 class Trainer:
