@@ -30,3 +30,4 @@ declare(Name, Arity) :-
 :- operators:use_module(knowledge(log_ends/log_ends)).
 :- operators:use_module(knowledge(classifiers/classifiers)).
 :- operators:use_module(knowledge(shapes/shapes)).
+:- operators:use_module(knowledge(recognition/recognition)).

@@ -1,0 +1,1 @@
+"""The pictures and the rival methods of benchmarks/recognition.py."""

@@ -1,0 +1,157 @@
+"""`recognise/2` under the thesis's tests, beside ORB and SIFT matching.
+
+    python benchmarks/recognition.py DATA/objects [--tune]
+
+All 20 objects are taught, and the even-numbered ones are tested. Every setting was chosen on the odd-numbered
+ones alone; --tune repeats that choice for ORB and SIFT.
+"""
+
+import sys
+import time
+from collections import Counter
+from itertools import product
+from pathlib import Path
+
+import cv2
+import numpy as np
+from recognising.keypoints import Decision, Detector, Matcher
+from recognising.trials import CONDITIONS, HARDER, REPORTED, TUNING, Trial, plate, taught_views, trials
+
+from pip_shell.operators.image import Image
+from pip_shell.session import Session
+
+PICTURES_EACH = 4
+FALSE_ALARMS_ALLOWED = 0.025
+DETECTORS = {
+    "ORB": [Detector("ORB", *pair) for pair in ((1, 5), (1, 20), (1.5, 10), (2, 10))],
+    "SIFT": [Detector("SIFT", *pair) for pair in ((1, 0.04), (1, 0.01), (1.5, 0.02))],
+}
+DECISIONS = [Decision(*pair) for pair in product((0.5, 0.6, 0.7, 0.8, 1.0), (False, True))]
+CHOSEN = {
+    "ORB": (Detector("ORB", 1, 5), Decision(0.6, True, 8)),
+    "SIFT": (Detector("SIFT", 1, 0.01), Decision(0.7, False, 3)),
+}
+
+Named = list[tuple[int, np.ndarray]]
+
+
+class Ours:
+    def __init__(self, views: dict[int, list[np.ndarray]]) -> None:
+        self.session, self.without = Session(), 0
+        for number, pictures in views.items():
+            for picture in pictures:
+                self._ask(picture, f"teach_object(object{number})")
+        self.session.once("learn_objects")
+        self.whole_library = self.session.workspace.snapshot()
+
+    def _ask(self, picture: np.ndarray, goal: str) -> list[dict]:
+        self.session.workspace.current = Image.of(picture)
+        return self.session.all(goal)
+
+    def name(self, picture: np.ndarray, without: int = 0) -> Named:
+        if without != self.without:
+            self.session.workspace.restore(self.whole_library)
+            self.without = without
+            if without:
+                self.session.once(f"forget_object(object{without})")
+        answers = self._ask(picture, "recognise(Object, at(X, Y, _, _))")
+        return [(int(a["Object"].removeprefix("object")), np.array([a["X"], a["Y"]])) for a in answers]
+
+
+class Rival:
+    """Names only its best object, so it is spared the risk of naming a second."""
+
+    def __init__(self, views: dict[int, list[Trial]], detector: Detector, decision: Decision) -> None:
+        self.matcher, self.decision = Matcher(views, detector), decision
+
+    def name(self, picture: np.ndarray, without: int = 0) -> Named:
+        best = self.matcher.scores(self.matcher.match(picture), self.decision, without)[:1]
+        return [
+            (number, middle) for inliers, number, middle in best if inliers >= self.decision.least_inliers
+        ]
+
+
+def is_right(trial: Trial, named: Named) -> bool:
+    """It names this object and nothing else, within 25 pixels of the middle of the photograph."""
+    middle = trial.placing @ [63.5, 63.5, 1]
+    return len(named) == 1 and named[0][0] == trial.number and np.linalg.norm(named[0][1] - middle) < 25
+
+
+def tune(folder: Path) -> None:
+    """The setting that gets most right, at the least score that names few enough untaught objects."""
+    views = {number: taught_views(folder, number) for number in TUNING}
+    tests = [trial for condition in CONDITIONS.values() for trial in trials(folder, TUNING, condition, 1)]
+    for method, detectors in DETECTORS.items():
+        results = []
+        for detector in detectors:
+            matcher = Matcher(views, detector)
+            matches = [matcher.match(trial.picture) for trial in tests]
+            results += [(*_tried(matcher, tests, matches, decision), detector) for decision in DECISIONS]
+        for right, decision, detector in sorted(results, reverse=True)[:4]:
+            print(f"{method}: {right} of {len(tests)} right with {detector}, {decision}")
+
+
+def _tried(matcher: Matcher, tests: list[Trial], matches: list, decision: Decision) -> tuple[int, Decision]:
+    pairs = list(zip(tests, matches, strict=True))
+    untaught = [matcher.scores(matched, decision, trial.number)[:1] for trial, matched in pairs]
+    false_scores = sorted((best[0][0] if best else 0 for best in untaught), reverse=True)
+    least = false_scores[int(FALSE_ALARMS_ALLOWED * len(tests))] + 1
+    right = sum(
+        is_right(trial, [score[1:] for score in matcher.scores(matched, decision)[:1] if score[0] >= least])
+        for trial, matched in pairs
+    )
+    return int(right), decision._replace(least_inliers=least)
+
+
+def report(folder: Path, method: Ours | Rival) -> None:
+    start, count, wrong = time.process_time(), 0, 0
+    for title, condition in (CONDITIONS | HARDER).items():
+        tests = list(trials(folder, REPORTED, condition, PICTURES_EACH))
+        answers = [(trial, method.name(trial.picture)) for trial in tests]
+        missed = Counter(trial.number for trial, named in answers if not is_right(trial, named))
+        wrong += sum(any(number != trial.number for number, _ in named) for trial, named in answers)
+        count += len(tests)
+        print(f"  {title:24}{len(tests) - missed.total():3} of {len(tests)}   missed: {dict(missed)}")
+    milliseconds = 1000 * (time.process_time() - start) / count
+    print(f"  another object named in {wrong} of {count} pictures; {milliseconds:.0f} ms of CPU a picture")
+    strangers = [
+        trial
+        for number, condition in product(REPORTED, CONDITIONS.values())
+        for trial in trials(folder, [number], condition, 1)
+    ]
+    false = [(t.number, named[0][0]) for t in strangers if (named := method.name(t.picture, t.number))]
+    print(f"  untaught, but named in {len(false)} of {len(strangers)} pictures: {dict(Counter(false))}")
+
+
+def report_plates() -> None:
+    """Libraries of one, three and eight plain plates. Those numbered under 1000 were used in tuning."""
+    outcomes: Counter[str] = Counter()
+    for first, count in ((1000, 1), (1100, 3), (1200, 3), (1300, 8)):
+        taught = range(first, first + count)
+        ours = Ours(
+            {number: [plate(number, degrees) for degrees in (0, 70, 155, 220, 290)] for number in taught}
+        )
+        for number in range(first, first + count + 20):
+            named = [name for name, _ in ours.name(plate(number, 37 * number))]
+            outcome = "right" if named == [number] else "wrongly named" if named else "not named"
+            outcomes[f"{'taught' if number in taught else 'untaught'} and {outcome}"] += 1
+    print("plain plates:", dict(outcomes))
+
+
+def main(folder: Path) -> None:
+    views = {number: taught_views(folder, number) for number in range(1, 21)}
+    start = time.process_time()
+    ours = Ours({number: [view.picture for view in some] for number, some in views.items()})
+    print(f"recognise/2, taught and learned in {time.process_time() - start:.1f} s of CPU")
+    counts = ours.session.all("known_object(_, [_, features(All), reliable(Reliable), unique(Unique)])")
+    print("  median features:", {kind: float(np.median([c[kind] for c in counts])) for kind in counts[0]})
+    report(folder, ours)
+    for method, settings in CHOSEN.items():
+        print(method)
+        report(folder, Rival(views, *settings))
+    report_plates()
+
+
+if __name__ == "__main__":
+    cv2.setNumThreads(1)
+    (tune if "--tune" in sys.argv[2:] else main)(Path(sys.argv[1]))
