@@ -9,22 +9,35 @@ interrupt_pending/0 and write_text/2 are Python's.
 :- use_module(library(prolog_stream)).
 :- use_module(library(prolog_wrap)).
 
-:- public start/1, run/3, run_text/4, alert_main_thread/0, load_knowledge/2, load_text/4,
+:- public start/1, run/3, run_text/4, load_knowledge/2, load_text/4,
+          prepare_thread/1, alert_interruptible_thread/0,
           doze/2, request_halt/1, stream_write/2, stream_close/1.
 
-:- dynamic python_stream/2.
+:- dynamic python_stream/2, interruptible/1.
 :- thread_local collecting/0, collected/1.
 
 start(Knowledge) :-
+    assertz(user:file_search_path(knowledge, Knowledge)),
+    maplist(open_python_stream, [user_output, user_error]),
+    wrap_predicate(system:sleep(Seconds), pipsh, Sleep, bridge:doze(Seconds, Sleep)),
+    wrap_predicate(system:halt(Status), pipsh, _, bridge:request_halt(Status)).
+
+%!  prepare_thread(+TakesSignals:boolean) is det.
+%
+%   Flags and standard streams belong to a thread. Python's main thread need not be Prolog's.
+
+prepare_thread(TakesSignals) :-
     set_prolog_flag(encoding, utf8),
     set_prolog_flag(stack_limit, 134_217_728),  % so that a runaway goal fails within a second
     set_prolog_flag(color_term, false),
     set_prolog_flag(debug_on_error, false),
-    assertz(user:file_search_path(knowledge, Knowledge)),
-    maplist(send_to_python, [user_output, user_error]),
+    forall(python_stream(Stream, Alias), set_stream(Stream, alias(Alias))),
     set_output(user_output),
-    wrap_predicate(system:sleep(Seconds), pipsh, Sleep, bridge:doze(Seconds, Sleep)),
-    wrap_predicate(system:halt(Status), pipsh, _, bridge:request_halt(Status)).
+    (   TakesSignals == true
+    ->  thread_self(Thread),
+        assertz(interruptible(Thread))
+    ;   true
+    ).
 
 % An engine without signals of its own notices an interrupt or a time limit only on waking.
 doze(Seconds, Sleep) :-
@@ -42,11 +55,10 @@ request_halt(Status) :-
     ).
 
 % Through sys.stdout, so that redirection and notebooks see it, in order with Python's own output.
-send_to_python(Alias) :-
+open_python_stream(Alias) :-
     open_prolog_stream(bridge, write, Stream, []),
     assertz(python_stream(Stream, Alias)),
-    set_stream(Stream, buffer(line)),
-    set_stream(Stream, alias(Alias)).
+    set_stream(Stream, buffer(line)).
 
 stream_write(Stream, Text) :-
     python_stream(Stream, Alias),
@@ -100,8 +112,8 @@ given(Given, Name=Value) :-
 anonymous(Name=_) :-
     sub_atom(Name, 0, 1, _, '_').
 
-alert_main_thread :-
-    thread_signal(main, bridge:stop_if_interrupted).
+alert_interruptible_thread :-
+    forall(interruptible(Thread), thread_signal(Thread, bridge:stop_if_interrupted)).
 
 % Python is asked, as the alert may arrive after its query has ended. No catch/3 can swallow an abort.
 stop_if_interrupted :-

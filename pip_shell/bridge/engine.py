@@ -12,6 +12,7 @@ from pip_shell.bridge import marshal, native
 from pip_shell.bridge.errors import HaltError, PrologError
 from pip_shell.bridge.interrupts import Interrupts
 from pip_shell.bridge.terms import Term, Text, Var
+from pip_shell.bridge.threads import PrologThread
 from pip_shell.bridge.writing import Writer
 from pip_shell.errors import PipError
 
@@ -19,11 +20,8 @@ Answer = dict[str, Any]
 Goal = Term | str
 
 _SUPPORT = Path(__file__).with_name("bridge.pl")
-
-
-class _OpenQueries(threading.local):
-    def __init__(self) -> None:
-        self.stack: list[int] = []
+# What abort/0 throws, and no catch/3 can swallow.
+_ABORT = "$aborted" if native.VERSION < 90308 else Term("unwind", "abort")
 
 
 class Engine:
@@ -41,9 +39,10 @@ class Engine:
 
     def __init__(self) -> None:
         self._predicates: list[Any] = []  # the engine keeps only their addresses
-        self._open = _OpenQueries()
+        self._thread = PrologThread()
         self._required: set[str] = set()
-        self._interrupts = Interrupts(lambda: self.once("alert_main_thread", "bridge"))
+        self._interrupts = Interrupts(lambda: self.once("alert_interruptible_thread", "bridge"))
+        self._thread.attach()
         self._call = native.predicate(b"call", 1, b"system")
         self.define("bridge", "interrupt_pending", 0, lambda: self._interrupts.pending, gives_value=False)
         self.define("bridge", "write_text", 2, _write_text, gives_value=False)
@@ -64,6 +63,9 @@ class Engine:
     @contextmanager
     def solutions(self, goal: Goal, module: str = "user") -> Iterator[Iterator[Answer]]:
         """Find solutions as they are asked for. Queries nest: only the innermost may be advanced."""
+        if not self._thread.prepared:
+            self._thread.prepared = True
+            self.once(Term("prepare_thread", threading.current_thread() is threading.main_thread()), "bridge")
         writer = Writer()
         written = writer.write(Term(":", module, goal))
         names = list(writer.variables)
@@ -102,7 +104,7 @@ class Engine:
                 return 0
 
         self._predicates.append(native.ForeignPredicate(call))
-        _attach_thread()
+        self._thread.attach()
         native.register_foreign(
             module.encode(), name.encode(), inputs + gives_value, self._predicates[-1], native.FA_VARARGS
         )
@@ -119,36 +121,31 @@ class Engine:
     @contextmanager
     def _query(self, goal: str, template: str) -> Iterator[Iterator[Any]]:
         """Run a written goal, giving the value of `template` at each solution."""
-        _attach_thread()
+        self._thread.attach()
         frame = native.open_frame()
         try:
             term, result = marshal.put(f"query({goal},{template})"), native.new_term_ref()
             native.get_arg(2, term, result)
             native.get_arg(1, term, term)
             query = native.open_query(None, native.Q_NODEBUG | native.Q_CATCH_EXCEPTION, self._call, term)
-            self._open.stack.append(query)
+            self._thread.queries.append(query)
             try:
                 yield self._results(query, result)
             finally:
-                self._open.stack.pop()
+                self._thread.queries.pop()
                 native.cut_query(query)
         finally:
             native.discard_frame(frame)
 
     def _results(self, query: int, result: int) -> Iterator[Any]:
         while True:
-            if self._open.stack[-1:] != [query]:
+            if self._thread.queries[-1:] != [query]:
                 raise PipError("this query is closed, or another opened after it is still open")
             if not self._interrupts.in_prolog(native.next_solution, query):
                 break
             yield marshal.get(result)
         if native.exception(query):  # only an abort gets past run/3
             raise PrologError("the goal was aborted", "abort")
-
-
-def _attach_thread() -> None:
-    if native.thread_self() < 0:
-        native.attach_engine(None)
 
 
 def _answer(names: list[str], result: Any) -> Answer:
@@ -163,6 +160,8 @@ def _answer(names: list[str], result: Any) -> Answer:
 def _thrown(error: BaseException, name: str, arity: int) -> Any:
     if isinstance(error, PrologError) and error.term is not None:
         return error.term
+    if isinstance(error, KeyboardInterrupt):
+        return _ABORT
     if isinstance(error, HaltError):
         return Term("halt_request", error.status)
     cause = type(error).__name__

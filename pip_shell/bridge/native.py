@@ -17,6 +17,7 @@ except Exception as error:  # pyswip reports a missing engine in several ways
 # Its clean-up runs halt hooks in a half-dismantled interpreter.
 atexit.unregister(core.cleanupProlog)
 
+VERSION: int = core.PL_VERSION
 VARIABLE, ATOM, INTEGER, RATIONAL, FLOAT, STRING, COMPOUND, NIL, BLOB, LIST_PAIR = range(1, 11)
 DICT = 44
 CVT_ATOM, CVT_STRING, CVT_INTEGER, CVT_VARIABLE, CVT_WRITE = 0x1, 0x2, 0x8, 0x40, 0x80
@@ -69,5 +70,6 @@ open_query = _call("PL_open_query", c_void_p, c_void_p, c_int, c_void_p, Handle)
 
 # These run Prolog code, so other Python threads must be free to go on.
 attach_engine = _call("PL_thread_attach_engine", c_int, c_void_p, library=_releasing_gil)
+destroy_engine = _call("PL_thread_destroy_engine", c_int, library=_releasing_gil)
 next_solution = _call("PL_next_solution", c_int, c_void_p, library=_releasing_gil)
 cut_query = _call("PL_cut_query", c_int, c_void_p, library=_releasing_gil)

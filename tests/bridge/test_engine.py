@@ -102,3 +102,33 @@ main(["run", "-g", "true"])
     assert done.returncode == 2
     assert done.stderr.count("\n") == 1
     assert "apt-get install swi-prolog-nox" in done.stderr
+
+
+def test_any_thread_may_start_the_engine_and_ctrl_c_still_reaches_the_main_one():
+    code = """
+import os, signal, threading
+from concurrent.futures import ThreadPoolExecutor
+signal.signal(signal.SIGINT, signal.default_int_handler)
+with ThreadPoolExecutor(1) as pool:
+    pool.submit(__import__, "pip_shell.session").result()
+from pip_shell.session import Session
+session = Session()
+session.once("current_prolog_flag(stack_limit, Limit), write(Limit)")
+threading.Timer(0.2, os.kill, (os.getpid(), signal.SIGINT)).start()
+try:
+    session.once("repeat, fail")
+except KeyboardInterrupt:
+    print(" stopped")
+"""
+    assert python(code).stdout == f"{128 * 2**20} stopped\n"
+
+
+def test_a_thread_that_ends_gives_its_engine_back(session):
+    def threads():
+        return len(session.all("thread_property(_Thread, status(_))"))
+
+    before = threads()
+    for _ in range(20):
+        with ThreadPoolExecutor(1) as pool:
+            pool.submit(session.once, "true").result()
+    assert threads() <= before + 2
