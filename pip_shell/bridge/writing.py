@@ -5,7 +5,6 @@ Every atom and string is quoted, so a user's text can never become part of a goa
 """
 
 import dataclasses
-import math
 import os
 from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
@@ -18,6 +17,7 @@ from pip_shell.bridge.terms import Term, Text, Var
 _ESCAPES = {code: f"\\x{code:x}\\" for code in (*range(32), 127, *b"\\'\"")}
 # A file name that is not UTF-8 holds surrogates, which Prolog cannot.
 _ESCAPES.update(dict.fromkeys(range(0xD800, 0xE000), "\ufffd"))
+_NOT_FINITE = {"nan": "1.5NaN", "inf": "1.0Inf", "-inf": "-1.0Inf"}
 
 
 @lru_cache(maxsize=4096)
@@ -26,10 +26,8 @@ def _atom(name: str) -> str:
 
 
 def _float(number: float) -> str:
-    if not math.isfinite(number):
-        return "1.5NaN" if math.isnan(number) else "1.0Inf" if number > 0 else "-1.0Inf"
-    text = float.__repr__(number)
-    return text if "." in text else text.replace("e", ".0e")
+    text = repr(number)
+    return text if "." in text else _NOT_FINITE.get(text) or text.replace("e", ".0e")
 
 
 class Writer:
@@ -42,6 +40,9 @@ class Writer:
         if scalar := _SCALARS.get(type(value)):
             return scalar(value)
         match value:
+            case dict():
+                pairs = [f"{_key(key)}: {self.write(item)}" for key, item in value.items()]
+                return f"_{{{','.join(pairs)}}}"
             case Term(name, args):
                 return f"{_atom(name)}({self._joined(args)})"
             case Var("_"):
@@ -50,19 +51,20 @@ class Writer:
                 return self.variables.setdefault(name, f"V{len(self.variables)}")
             case list() | tuple() if not hasattr(value, "_fields"):
                 return f"[{self._joined(value)}]"
-            case Mapping():
-                return f"_{{{','.join([f'{_key(k)}: {self.write(v)}' for k, v in value.items()])}}}"
         return self.write(_simplified(value))
 
     def _joined(self, values: Iterable[Any]) -> str:
         return ",".join(map(self.write, values))
 
 
+@lru_cache(maxsize=4096)
 def _key(key: str | int) -> str:
     return _atom(key) if isinstance(key, str) else str(int(key))
 
 
 def _simplified(value: Any) -> Any:
+    if isinstance(value, Mapping):
+        return dict(value)
     if isinstance(value, Struct):
         return structs.asdict(value)
     if isinstance(value, tuple):

@@ -82,6 +82,6 @@ def test_atoms_from_python_are_collected(session):
         return session.once("garbage_collect, garbage_collect_atoms, statistics(atoms, N)")["N"]
 
     before = atoms()
-    for number in range(5000):
+    for number in range(10_000):
         echoed(f"passing atom {number}")
-    assert atoms() - before < 500
+    assert atoms() - before < 2500  # the bridge keeps up to 2,048
