@@ -15,7 +15,17 @@ from pathlib import Path
 import cv2
 import numpy as np
 from recognising.keypoints import Decision, Detector, Matcher
-from recognising.trials import CONDITIONS, HARDER, REPORTED, TUNING, Trial, plate, taught_views, trials
+from recognising.trials import (
+    CONDITIONS,
+    HARDER,
+    REPORTED,
+    TUNING,
+    Condition,
+    Trial,
+    plate,
+    taught_views,
+    trials,
+)
 
 from pip_shell.operators.image import Image
 from pip_shell.session import Session
@@ -23,12 +33,12 @@ from pip_shell.session import Session
 PICTURES_EACH = 4
 FALSE_ALARMS_ALLOWED = 0.025
 DETECTORS = {
-    "ORB": [Detector("ORB", *pair) for pair in ((1, 5), (1, 20), (1.5, 10), (2, 10))],
+    "ORB": [Detector("ORB", *pair) for pair in ((1, 5), (1, 20), (1.5, 10))],
     "SIFT": [Detector("SIFT", *pair) for pair in ((1, 0.04), (1, 0.01), (1.5, 0.02))],
 }
 DECISIONS = [Decision(*pair) for pair in product((0.5, 0.6, 0.7, 0.8, 1.0), (False, True))]
 CHOSEN = {
-    "ORB": (Detector("ORB", 1, 5), Decision(0.6, True, 8)),
+    "ORB": (Detector("ORB", 1.5, 10), Decision(0.5, False, 1)),
     "SIFT": (Detector("SIFT", 1, 0.01), Decision(0.7, False, 3)),
 }
 
@@ -103,9 +113,9 @@ def _tried(matcher: Matcher, tests: list[Trial], matches: list, decision: Decisi
     return int(right), decision._replace(least_inliers=least)
 
 
-def report(folder: Path, method: Ours | Rival) -> None:
+def report(folder: Path, method: Ours | Rival, conditions: dict[str, Condition]) -> None:
     start, count, wrong = time.process_time(), 0, 0
-    for title, condition in (CONDITIONS | HARDER).items():
+    for title, condition in conditions.items():
         tests = list(trials(folder, REPORTED, condition, PICTURES_EACH))
         answers = [(trial, method.name(trial.picture)) for trial in tests]
         missed = Counter(trial.number for trial, named in answers if not is_right(trial, named))
@@ -145,10 +155,11 @@ def main(folder: Path) -> None:
     print(f"recognise/2, taught and learned in {time.process_time() - start:.1f} s of CPU")
     counts = ours.session.all("known_object(_, [_, features(All), reliable(Reliable), unique(Unique)])")
     print("  median features:", {kind: float(np.median([c[kind] for c in counts])) for kind in counts[0]})
-    report(folder, ours)
+    report(folder, ours, CONDITIONS | HARDER)
     for method, settings in CHOSEN.items():
         print(method)
-        report(folder, Rival(views, *settings))
+        # ORB's thousands of keypoints make it too slow for the harder tests as well.
+        report(folder, Rival(views, *settings), CONDITIONS if method == "ORB" else CONDITIONS | HARDER)
     report_plates()
 
 

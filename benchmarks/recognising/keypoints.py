@@ -43,7 +43,9 @@ def keypoints(picture: np.ndarray, detector: Detector) -> Keypoints:
     padded = cv2.copyMakeBorder(stretched, *[MARGIN] * 4, cv2.BORDER_REPLICATE)
     enlarged = cv2.resize(padded, None, fx=enlargement, fy=enlargement, interpolation=cv2.INTER_CUBIC)
     if method == "ORB":
-        finder = cv2.ORB_create(1000, fastThreshold=int(threshold))
+        finder = cv2.ORB_create(
+            5000, fastThreshold=int(threshold)
+        )  # with fewer, a busy ground takes them all
     else:
         finder = cv2.SIFT_create(contrastThreshold=threshold, edgeThreshold=20)
     found, descriptors = finder.detectAndCompute(enlarged, None)

@@ -124,8 +124,6 @@ believed(Settings, Sightings, Believed) :-
 must_be_known(Object) :-
     (   \+ \+ known_object(Object)
     ->  true
-    ;   var(Object)
-    ->  throw(error(existence_error(taught_object, any), context(_, 'use teach_object/1 or load_objects/1')))
     ;   existence_error(taught_object, Object)
     ).
 
@@ -171,3 +169,15 @@ mark_object(Sighting) :-
     append(Sighting.outline, [First], Outline),
     ip(draw_line(Outline, [0, 220, 0])),
     ip(draw_text(Sighting.x, Sighting.y, Sighting.object, [0, 160, 255])).
+
+:- multifile prolog:message//1.
+
+prolog:message(error(Formal, _)) -->
+    { subsumes_term(existence_error(taught_object, _), Formal),
+      arg(2, Formal, Object)
+    },
+    untaught(Object),
+    [ ': use teach_object/1 or load_objects/1' ].
+
+untaught(Object) --> { var(Object) }, !, [ 'no object has been taught' ].
+untaught(Object) --> [ '~q has not been taught'-[Object] ].

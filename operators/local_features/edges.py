@@ -19,6 +19,9 @@ LEAST_PURITY = 0.6
 LEAST_STEP = 2.0
 STEP_OF_RANGE = 0.06
 STEP_OF_NOISE = 1.2
+NOISE_A_SIGMA = 10.0
+LEAST_SIGMA, MOST_SIGMA = 0.5, 1.6
+NOISE_LEFT = 0.55
 MEDIAN_DEVIATION = 0.6745
 
 
@@ -39,17 +42,20 @@ def noise_level(grey: Grey) -> float:
     return 2 * float(np.median(np.abs(_coefficient(grey, 3, 3)[::2, ::2]))) / MEDIAN_DEVIATION
 
 
-def suitable_step(grey: Grey) -> float:
-    """A threshold that falls with the light and rises with the noise."""
+def prepared(grey: Grey) -> tuple[Grey, float]:
+    """The picture, smoothed if it is noisy, and a threshold that suits its light and the noise left in it."""
+    noise = noise_level(grey)
+    if (sigma := min(noise / NOISE_A_SIGMA, MOST_SIGMA)) >= LEAST_SIGMA:
+        grey, noise = cv2.GaussianBlur(grey, (0, 0), sigma), noise * NOISE_LEFT
     darkest, lightest = np.percentile(grey[::2, ::2], (0.5, 99.5))
-    return max(LEAST_STEP, STEP_OF_RANGE * float(lightest - darkest), STEP_OF_NOISE * noise_level(grey))
+    return grey, max(LEAST_STEP, STEP_OF_RANGE * float(lightest - darkest), STEP_OF_NOISE * noise)
 
 
 def find_edges(grey: Grey, step: float | None = None, purity: float = LEAST_PURITY) -> Edges:
+    grey, least = prepared(grey) if step is None else (grey, step)
     along_x, along_y = _coefficient(grey, 1, 0), _coefficient(grey, 0, 1)
     edge = np.abs(along_x) + np.abs(along_y)
     rest = sum(np.abs(_coefficient(grey, *orders)) for orders in ((2, 0), (0, 2), (1, 1)))
-    least = suitable_step(grey) if step is None else step
     return Edges(along_x + 1j * along_y, (edge > least) & (edge >= purity * (edge + rest)))
 
 
@@ -58,7 +64,7 @@ def walsh_edges(grey: Grey, step: Amount | None = None, purity: Share = LEAST_PU
     """White where a 4x4 window holds a clean edge, judged by its Walsh coefficients.
 
     The two first-order coefficients must sum to over Step levels, and make up Purity of the five lowest.
-    Left out, Step suits the picture's contrast and noise.
+    Left out, Step suits the picture's contrast and noise, and a noisy picture is smoothed first.
 
     ?- walsh_edges.
     ?- walsh_edges(20, 0.8).

@@ -38,7 +38,7 @@ def _coincident_cells() -> Array:
     across = np.clip(column[:, None] + allowed.real[heading], 0, SIDE - 1)
     headings = (heading[:, None] + np.arange(-SLACK_HEADINGS, SLACK_HEADINGS + 1)) % HEADINGS
     cells = (rows * SIDE + across)[:, :, None] * HEADINGS + headings[:, None, :]
-    return cells.reshape(len(row), -1).astype(np.intp)
+    return np.asarray(cells, np.intp).reshape(len(row), -1)
 
 
 @dataclass(frozen=True, eq=False)

@@ -33,7 +33,7 @@ def test_the_threshold_falls_with_the_light_and_rises_with_the_noise():
     assert len(find_points(disc() // 10)) == pytest.approx(len(find_points(disc())), rel=0.2)
     noise = np.random.default_rng(0).normal(128, 15, (200, 200)).astype(np.uint8)
     assert edges.noise_level(noise) == pytest.approx(15, rel=0.05)
-    assert edges.suitable_step(noise) > 15 > edges.suitable_step(disc())
+    assert edges.walsh_edges(noise).sum() < edges.walsh_edges(noise, 5).sum() / 4
 
 
 def test_rep_points_lie_evenly_on_a_disc_and_face_its_middle():
