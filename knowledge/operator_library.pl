@@ -31,3 +31,4 @@ declare(Name, Arity) :-
 :- operators:use_module(knowledge(classifiers/classifiers)).
 :- operators:use_module(knowledge(shapes/shapes)).
 :- operators:use_module(knowledge(recognition/recognition)).
+:- operators:use_module(knowledge(colours/colour_recognition)).

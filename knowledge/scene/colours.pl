@@ -1,4 +1,4 @@
-:- module(scene_colours, [colour/2, colour_share/3, colour_name/1, named_colour_shares/1]).
+:- module(scene_colours, [colour/2, colour_share/3, colour_name/1, colour_range/2, named_colour_shares/1]).
 
 /** <module> Everyday colour names
 */
@@ -35,6 +35,10 @@ everyday_colour(green,      64-165,    0.00-1.00,   0.00-1.00).
 everyday_colour(turquoise, 165-190,    0.00-1.00,   0.00-1.00).
 everyday_colour(blue,      190-258,    0.00-1.00,   0.00-1.00).
 everyday_colour(purple,    258-340,    0.00-1.00,   0.00-1.00).
+
+%!  colour_range(?Name, ?Range) is nondet.
+%
+%   Range is as threshold_hsv takes it. They come in the order in which they are tried.
 
 colour_range(Name, [Hue0, Hue1, Saturation0, Saturation1, Value0, Value1]) :-
     (   special_colour(Name, Hue0-Hue1, Saturation0-Saturation1, Value0-Value1)
