@@ -11,7 +11,7 @@ import msgspec
 from pip_shell.errors import PipError
 from pip_shell.files.text import naming, read_text
 from pip_shell.records.camera import VIEWS, Camera
-from pip_shell.records.validation import likely, place_and_cause
+from pip_shell.records.validation import check_format, likely, place_and_cause
 
 FORMAT = 1
 
@@ -19,8 +19,7 @@ FORMAT = 1
 def read_camera(path: Path) -> Camera:
     try:
         settings = {name.replace("-", "_"): value for name, value in tomllib.loads(read_text(path)).items()}
-        if (version := settings.pop("format", FORMAT)) != FORMAT:
-            raise ValueError(f"format {version} needs a newer release; this one reads format {FORMAT}")
+        check_format(settings.pop("format", FORMAT), FORMAT)
         camera = checked_camera(settings)
     except ValueError as error:
         raise PipError(f"{path}: {error}") from error

@@ -13,7 +13,7 @@ from msgspec import Meta, Struct
 from pip_shell.errors import BoardError, PipError
 from pip_shell.files.text import read_text
 from pip_shell.records.board import Board, Extent, Size
-from pip_shell.records.validation import likely, place_and_cause
+from pip_shell.records.validation import check_format, likely, place_and_cause
 
 FORMAT = 1
 _ROUNDING_MM = 1e-6
@@ -93,8 +93,7 @@ def read_prices(path: Path, grades: Sequence[str] | None = None) -> Prices:
 
 
 def _prices(settings: dict[str, Any]) -> Prices:
-    if (version := settings.pop("format", FORMAT)) != FORMAT:
-        raise ValueError(f"format {version} needs a newer release; this one reads format {FORMAT}")
+    check_format(settings.pop("format", FORMAT), FORMAT)
     for name in settings.keys() - Prices.__struct_fields__:
         raise ValueError(f"{name} is not a setting of a price file{likely(name, Prices.__struct_fields__)}")
     tables = {name: _table(name, settings.pop(name, {})) for name in _TABLES}

@@ -75,8 +75,20 @@ def _csv(path: Path, is_header: IsHeader) -> Iterator[Sheet]:
                 header, *rows = [Row(above + reader.line_num, cells) for cells in reader]
             except csv.Error as error:
                 raise PipError(f"{path}:{above + reader.line_num}: {error}; is a quote unmatched?") from error
-            yield Sheet(str(path), header, _data(header, rows), "." if delimiter == "," else None)
+            rows = _data(header, rows)
+            if not lines[-1].endswith("\n") and _ends_short(header, rows):
+                raise PipError(
+                    f"{path}:{rows[-1].number}: the last row stops short: is the file cut off? "
+                    "If not, end the row with a new line"
+                )
+            yield Sheet(str(path), header, rows, "." if delimiter == "," else None)
             return
+
+
+def _ends_short(header: Row, rows: list[Row]) -> bool:
+    """Whether the last row alone lacks cells. Cut off before its type, it would stand for a clear board."""
+    short = [row for row in rows if len(row.cells) < len(header.cells)]
+    return len(rows) > 1 and short == rows[-1:]
 
 
 def _workbook(path: Path, is_header: IsHeader) -> Iterator[Sheet]:

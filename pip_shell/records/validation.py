@@ -12,6 +12,10 @@ from pip_shell.records.board import Board, Feature
 
 MOST_FEATURES = 20_000
 _ROUNDING_MM = 1e-6
+_KINDS = {
+    "float": "a number", "int": "a whole number", "str": "text in quotes", "bool": "true or false",
+    "array": "a list", "int | str": "a whole number or text",
+}  # fmt: skip
 
 
 class FeatureError(ValueError):
@@ -61,8 +65,9 @@ def place_and_cause(error: msgspec.ValidationError, record: Any) -> str:
     """Such as `feature 3: width_mm is -2: expected a number >= 0`."""
     cause, _, path = str(error).partition(" - at ")
     steps = [int(step) if step.isdigit() else step for step in re.findall(r"\w+", path)]
-    cause = re.sub(r"`(float|int)( \| null)?`", "a number", cause).replace("`", "")
-    cause = re.sub(r", got \w+|\.0\b", "", cause).replace("Object missing required field", "there is no")
+    cause = re.sub(r", got `\w+`|\.0\b| \| null", "", cause)
+    cause = re.sub(r"missing required field `(\w+)`", r"\1 is missing", cause.removeprefix("Object "))
+    cause = re.sub(r"`([^`]*)`", lambda kind: _KINDS.get(kind[1], kind[1]), cause)
     cause = cause.replace("Invalid enum value", "unknown value")
     place = ""
     if steps[:1] == ["features"] and len(steps) > 1:
@@ -70,6 +75,15 @@ def place_and_cause(error: msgspec.ValidationError, record: Any) -> str:
     if steps:
         place += f"{steps[0]} is {record[steps[0]]!r:.60}: "
     return place + cause[0].lower() + cause[1:]
+
+
+def check_format(written: Any, current: int) -> None:
+    """Raise a `ValueError` unless a stored thing is in the format that this release reads."""
+    if written in (current, str(current)):
+        return
+    if isinstance(written, int) and written > current:
+        raise ValueError(f"format {written} needs a newer release; this one reads format {current}")
+    raise ValueError(f"format is {written!r:.60}: expected {current}")
 
 
 def likely(name: str, known: Iterable[str]) -> str:

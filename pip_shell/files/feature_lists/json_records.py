@@ -12,7 +12,7 @@ from pip_shell.errors import BoardError, PipError
 from pip_shell.files.feature_lists.names import fields_of, in_mm, plain
 from pip_shell.files.text import ENCODING, naming, read_text
 from pip_shell.records.board import FORMAT, Board, Feature
-from pip_shell.records.validation import check_board, place_and_cause
+from pip_shell.records.validation import check_board, check_format, place_and_cause
 from pip_shell.records.verdict import Verdict
 
 LONGEST_LINE = 32_000_000
@@ -41,10 +41,10 @@ class RecordText(NamedTuple):
 
     def board(self) -> Board:
         try:
-            board = self._as_we_write_it() or board_from(json.loads(self.text))
+            board = self._as_we_write_it() or board_from(_parsed(self.text))
             check_board(board)
         except json.JSONDecodeError as error:
-            raise BoardError(f"{self.place}: not JSON at column {error.colno}: {error.msg}") from error
+            raise BoardError(f"{self.place}: {_not_json(error)}") from error
         except (ValueError, RecursionError) as error:
             raise BoardError(f"{self.place}: {error}") from error
         return board
@@ -54,9 +54,32 @@ class RecordText(NamedTuple):
         try:
             fields = _top_level.decode(self.text)
             current = "format" not in fields or msgspec.json.decode(fields["format"]) == FORMAT
-            return _board.decode(self.text) if current and fields.keys() <= _RECORD_FIELDS else None
+            if not (current and fields.keys() <= _RECORD_FIELDS):
+                return None
+            board = _board.decode(self.text)
         except msgspec.DecodeError:
             return None
+        # Of a repeated field the decoder keeps the last, so two features that have run together pass as one.
+        things = 1 + len(board.features) + len(board.review) + len(board.dismissed)
+        return board if self.text.count('"width_mm"') == things else None
+
+
+def _parsed(text: str) -> Any:
+    return json.loads(text, object_pairs_hook=_with_repeats)
+
+
+def _with_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """A repeated name is kept, with a space after it, so that the board it is in can be refused."""
+    record: dict[str, Any] = {}
+    for name, value in pairs:
+        record[f"{name} " if name in record else name] = value
+    return record
+
+
+def _not_json(error: json.JSONDecodeError) -> str:
+    if not error.doc[error.pos :].strip():
+        return "the JSON stops short: is the file cut off?"
+    return f"not JSON at column {error.colno}: {error.msg.removesuffix(' at').removesuffix(' starting')}"
 
 
 def json_lines(path: Path) -> Iterator[RecordText]:
@@ -71,12 +94,10 @@ def json_lines(path: Path) -> Iterator[RecordText]:
 def json_document(path: Path) -> Iterator[RecordText]:
     """A `.json` file holds one board, or a list."""
     try:
-        document = json.loads(read_text(path))
+        document = _parsed(read_text(path))
     except json.JSONDecodeError as error:
         hint = "; a file with a board on each line is named .jsonl" if error.msg == "Extra data" else ""
-        raise PipError(
-            f"{path}:{error.lineno}: not JSON at column {error.colno}: {error.msg}{hint}"
-        ) from error
+        raise PipError(f"{path}:{error.lineno}: {_not_json(error)}{hint}") from error
     except (ValueError, RecursionError) as error:
         raise PipError(f"{path}: {error}") from error
     if not isinstance(document, list):
@@ -92,8 +113,7 @@ def board_from(record: Any) -> Board:
         raise ValueError("a board is an object with board, length_mm, width_mm and features")
     if "error" in record and "features" not in record:
         raise ValueError(f"it was stored as an error: {record['error']}")
-    if record.get("format", FORMAT) != FORMAT:
-        raise ValueError(f"format {record['format']} needs a newer release; this one reads format {FORMAT}")
+    check_format(record.get("format", FORMAT), FORMAT)
     tidy = _tidied(record, _BOARD_FIELDS)
     if isinstance(features := tidy.get("features"), list):
         tidy["features"] = [

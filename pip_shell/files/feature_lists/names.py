@@ -40,6 +40,8 @@ def fields_of(written: Iterable[str], known: Collection[str]) -> list[Field | No
     fields = [_field(plain(name), known) for name in names]
     first_use: dict[str, str] = {}
     for name, field in zip(names, fields, strict=True):
+        if field and first_use.get(field.name) == name.strip():
+            raise ValueError(f"{name.strip()} is given twice: keep one")
         if field and field.name in first_use:
             raise ValueError(f"both {first_use[field.name]!r} and {name!r} give {field.name}: keep one")
         if field:
