@@ -5,6 +5,7 @@
 Each is clause(Key, Level, File:Line, Head, Body). A file at a higher Level replaces the clauses with its Keys.
 */
 
+:- use_module(measures).
 :- use_module(problems).
 :- use_module(reader).
 :- use_module(sandbox).
@@ -51,7 +52,7 @@ needless(Directive) :-
     subsumes_term(Form, Directive).
 
 definable(Head) :-
-    (   ( \+ callable(Head) ; Head = _:_ ; Head = [_|_] )
+    (   ( \+ callable(Head) ; Head = _:_ ; Head = [_|_] ; functor(Head, [], _) )
     ->  refuse("~w cannot be defined in a rule file", [Head])
     ;   Head = (_, _)
     ->  refuse("a comma stands between two clauses: end each with a full stop", [])
@@ -129,9 +130,11 @@ solution(Rules, clause(_, _, Place, Head0, Body0), Head, Place) :-
     ;   own_module(Rules, Own),
         safe_clause(Rules, (Head0 :- Body0), (Solved :- Body)),
         catch(time_limited(Rules, findall(Solved, Own:Body, Heads)), Stop, stopped(Stop, Rules, Solved, Heads)),
-        (   Heads == []
-        ->  assertz(Rules:silent(Place))
-        ;   true
+        (   Heads \== []
+        ->  true
+        ;   swallowed_limit(Body0)
+        ->  refuse("a comma joins this clause to the next limit: end each with a full stop", [])
+        ;   assertz(Rules:silent(Place))
         ),
         member(Head, Heads)
     ),
@@ -142,6 +145,10 @@ solution(Rules, clause(_, _, Place, Head0, Body0), Head, Place) :-
         refuse("part of ~w has no value", [Head])
     ).
 
+swallowed_limit(Body) :-
+    sub_term(Part, Body),
+    subsumes_term((_, limit(_, _, _)), Part).
+
 % A limit that loops or overflows is an error for each board that would be judged by it.
 stopped(Stop, Rules, limit(Grade, Ref, _), [limit(Grade, Ref, '$stopped'(Why))]) :-
     stop_text(Stop, Why),
@@ -151,5 +158,10 @@ stopped(Stop, Rules, limit(Grade, Ref, _), [limit(Grade, Ref, '$stopped'(Why))])
     ;   Rules:grades([Grade|_])
     ),
     ignore(Ref = ?).
+stopped(error(type_error(evaluable, Name/0), _), _, _, _) :-
+    measure_name(Name),
+    !,
+    refuse("what follows :- runs before any board is seen, so ~w has no value there: put it in the limit, \c
+            as in when(thickness =< 24, each(hole, width =< board_width / 4))", [Name]).
 stopped(Stop, _, _, _) :-
     throw(Stop).

@@ -37,6 +37,12 @@ valid(Fact, Rules, Place) :-
     ->  refuse("this repeats what line ~w says", [Line])
     ;   well_formed(Fact, Rules)
     ->  true
+    ;   Fact = grades(Grades),
+        is_list(Grades),
+        member(Grade, Grades),
+        ( number(Grade) ; string(Grade) )
+    ->  atom_string(Quoted, Grade),
+        refuse("write the grade ~w as ~w wherever it is named", [Grade, Quoted])
     ;   functor(Fact, Name, _),
         example(Name, Example),
         refuse("~w is not right: it should look like ~w", [Fact, Example])

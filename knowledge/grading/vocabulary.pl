@@ -101,9 +101,15 @@ test(boards_with(Which) =< Written, Rules, share(Selection, Fraction)) :-
 test(Written, Rules, holds(Condition)) :-
     (   is_condition(Written, Rules)
     ->  condition(Rules, board, Written, Condition)
+    ;   lacks_comparison(Written)
+    ->  refuse("~w needs a comparison after its last bracket, as in count(hole, per(1000)) =< 3", [Written])
     ;   findall(Form, vocabulary_word(Form), Forms),
         unknown_name('kind of limit', Written, Forms)
     ).
+
+lacks_comparison(Written) :-
+    functor(Written, Name, _),
+    memberchk(Name, [count, total, section, largest, boards_with]).
 
 is_condition(Written, Rules) :-
     functor(Written, Name, Arity),

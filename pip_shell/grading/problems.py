@@ -2,7 +2,7 @@
 
 import difflib
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, Literal
 
 from msgspec import Struct
@@ -42,10 +42,11 @@ class RuleError(PipError):
         return "\n".join([*map(str, self.problems[:MOST_SHOWN]), *[f"and {more} more"] * (more > 0)])
 
 
-def raise_any(found: list[Any], summary: Summary, sources: Iterable[Source]) -> None:
-    """Raise the problems that Prolog `found`, and any misspelt `limit` or other declaration."""
+def raise_any(found: list[Any], summary: Summary, sources: Sequence[Source]) -> None:
+    """Raise the problems that Prolog `found`, any misspelt declaration, and any misread number."""
     lines = {source.path: source.text.split("\n") for source in sources}
     told = [(file, *_told(problem, line, lines[file])) for file, line, problem in found]
+    told += [(source.path, *misread) for source in sources for misread in source.misread_numbers()]
     problems = [
         Problem("error", file, line, message, quoted_line(lines[file], line))
         for file, line, message in sorted({*told, *_misspelt_declarations(summary)})

@@ -212,7 +212,11 @@ class RuleSet:
         options = {"time_limit": recipe.time_limit_s, "measures": recipe.measures}
         outcome = self._session.value("grading_loader", "load_rules", self.module, texts, changes, options)
         summary = Summary(outcome.args[0] if outcome.name == "loaded" else "")
-        if outcome.name == "problems" or summary.rows["unused"]:
+        if (
+            outcome.name == "problems"
+            or summary.rows["unused"]
+            or any(any(s.misread_numbers()) for s in sources)
+        ):
             from pip_shell.grading import problems
 
             problems.raise_any(outcome.args[0] if outcome.name == "problems" else [], summary, sources)

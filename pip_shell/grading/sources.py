@@ -1,6 +1,7 @@
 """Finding a rule file and those it extends."""
 
 import hashlib
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -13,11 +14,24 @@ from pip_shell.files.text import read_text
 from pip_shell.records.validation import likely
 
 LARGEST_BYTES = 1_000_000
+_PROSE_OR_SPACED_NUMBER = re.compile(
+    r"""'[^'\n]*'|"[^"\n]*"|%[^\n]*|/\*.*?(?:\*/|\Z)|\b(\d+) (\d+/\d+|(?!\d{3}\b)\d+)""", re.DOTALL
+)
 
 
 class Source(NamedTuple):
     path: str
     text: str
+
+    def misread_numbers(self) -> Iterator[tuple[int, str]]:
+        """Prolog joins digits across a space, so that `1 1/2` would be 11/2. Gives each line and mend."""
+        for found in _PROSE_OR_SPACED_NUMBER.finditer(self.text):
+            if found[1]:
+                mend = (
+                    f"write {found[1]} + {found[2]}" if "/" in found[2] else "is a point or a comma missing?"
+                )
+                line = self.text.count("\n", 0, found.start()) + 1
+                yield line, f"{found[0]} would be read as {found[1]}{found[2]}: {mend}"
 
 
 def shipped_rules() -> dict[str, Path]:
