@@ -16,6 +16,9 @@ ip/1 is the one door to Python. Backtracking does not undo an operator, but see 
 
 :- use_module(library(error)).
 
+% While a goal runs, write/1, read_term/2 and current_op/3 go by the operators of user.
+:- op(900, fy, user:(#)), op(950, xfy, user:(•)).
+
 :- meta_predicate ip(:), #(:), •(+, 0), eab(0), for_each_blob(0), keeping_images(0).
 
 %!  ip(:Command) is semidet.

@@ -190,6 +190,7 @@ message_text(Term, Text) :-
 
 without_internals(error(existence_error(procedure, _:Name), _), unknown_predicate(Name)) :- !.
 without_internals(error(resource_error(_), _), out_of_stack) :- !.
+without_internals(error(type_error(dict, Name), _), bare_dot(Name)) :- atom(Name), !.
 without_internals(Term, Term).
 
 normalised(Printed, Text) :-
@@ -203,6 +204,8 @@ normalised(Printed, Text) :-
 
 prolog:message(unknown_predicate(Name)) -->
     [ 'unknown predicate ~q'-[Name] ].
+prolog:message(bare_dot(Name)) -->
+    [ '~q is not a dict. If it starts the name of a file, put that in quotes, as in loa(\'board.png\')'-[Name] ].
 prolog:message(out_of_stack) -->
     [ 'out of stack space: is there a recursion that never ends?' ].
 prolog:message(error(halt_while_loading, _)) -->

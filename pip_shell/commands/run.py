@@ -6,24 +6,38 @@ import typer
 
 from pip_shell.bridge.errors import HaltError
 from pip_shell.bridge.terms import Term, Text, Var
+from pip_shell.errors import PipError
 
 
 def command(
-    goal: Annotated[str, typer.Option("--goal", "-g", help="The Prolog goal.")],
+    goals: Annotated[
+        list[str], typer.Option("--goal", "-g", metavar="GOAL", help="The Prolog goal. Several run in turn.")
+    ],
     files: Annotated[
-        list[Path] | None, typer.Argument(help="Programs (.pl) and files of operators (.py) to load first.")
+        list[Path] | None,
+        typer.Argument(
+            metavar="[FILE]...", help="Programs (.pl) and files of operators (.py) to load first."
+        ),
     ] = None,
 ) -> None:
     """Run one goal. Only what it writes is printed; the status is 1 if it fails."""
+    from pip_shell.inputs.folders import LIST_SUFFIXES, PICTURE_SUFFIXES
     from pip_shell.session import Session
 
+    for file in files or []:
+        if file.suffix.lower() in PICTURE_SUFFIXES + LIST_SUFFIXES:
+            raise PipError(
+                f"{file} is not a program. Load a picture in the goal, with loa(File); "
+                "to ask about boards, pipe queries into pipsh FILE"
+            )
     session = Session()
     for file in files or []:
         session.consult(file)
     try:
-        answer = session.once(Term(":", "bridge", Term("run_text", session.module, Text(goal), {}, Var())))
+        for goal in goals:
+            run = Term("run_text", session.module, Text(goal), {}, Var())
+            if session.once(Term(":", "bridge", run)) is None:
+                print("pipsh: the goal failed", file=sys.stderr)
+                raise typer.Exit(1)
     except HaltError as halt:
         raise typer.Exit(halt.status) from None
-    if answer is None:
-        print("pipsh: the goal failed", file=sys.stderr)
-        raise typer.Exit(1)

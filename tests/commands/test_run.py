@@ -26,3 +26,15 @@ def test_a_program_that_did_not_load_runs_nothing(pipsh, tmp_path):
     done = pipsh("run", program, "-g", "go")
     assert (done.returncode, done.stdout) == (2, "")
     assert "broken.pl:2" in done.stderr
+
+
+def test_goals_run_in_turn_and_know_the_operators_of_ip(pipsh):
+    goals = ["current_op(P, T, #), write(P-T)", "writeq(2•lnb)", "loa(board.png)", "write(never)"]
+    done = pipsh("run", *(word for goal in goals for word in ("-g", goal)))
+    assert (done.returncode, done.stdout) == (2, "900-fy2•lnb")
+    assert "put that in quotes" in done.stderr
+
+
+def test_a_picture_is_not_taken_for_a_program(pipsh):
+    done = pipsh("run", "board.png", "-g", "true")
+    assert (done.returncode, "loa(File)" in done.stderr) == (2, True)
