@@ -1,3 +1,4 @@
+import io
 import sys
 
 import pytest
@@ -103,6 +104,13 @@ def test_edit_opens_the_editor_at_the_place_and_takes_up_what_it_saves(ask, fold
     monkeypatch.setenv("EDITOR", f"{sys.executable} -S 'my editor.py'")
     assert "17: utility -> reject" in ask(f"edit({topic}).")
     assert (folder / "line").read_text() == f"+{line}"
+
+
+def test_edit_in_a_pipe_does_not_wait_for_an_editor_that_nobody_chose(ask, monkeypatch):
+    monkeypatch.delenv("EDITOR", raising=False)
+    monkeypatch.delenv("VISUAL", raising=False)
+    monkeypatch.setattr(sys, "stdin", io.StringIO())
+    assert "house.pl at line 5 yourself" in ask("edit(utility).")
 
 
 def test_copy_rules_never_replaces_a_file(ask, folder):

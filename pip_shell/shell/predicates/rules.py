@@ -60,7 +60,10 @@ def edit(shell: Shell, grade: Any = None) -> None:
     file, line = _place(shell, grade)
     if file.is_relative_to(knowledge.FOLDER.parent / "rules"):
         tell(f"{file.name} comes with pipsh. To keep changes apart from it, use copy_rules(File) first.")
-    editor = shlex.split(os.environ.get("EDITOR") or os.environ.get("VISUAL") or "vi")
+    chosen = os.environ.get("EDITOR") or os.environ.get("VISUAL")
+    if not (chosen or sys.stdin.isatty()):
+        raise ValueError(f"there is no terminal for vi: set EDITOR, or open {file} at line {line} yourself")
+    editor = shlex.split(chosen or "vi")
     try:
         # An editor must not swallow the queries that are still in a pipe.
         subprocess.run(_command(editor, file, line), stdin=None if sys.stdin.isatty() else subprocess.DEVNULL)
