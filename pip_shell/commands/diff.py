@@ -29,7 +29,9 @@ def command(
     ] = False,
     examples: Annotated[int, typer.Option(min=0, help="Boards to name for each move or limit.")] = 3,
     rules: Rules = DEFAULT_RULES,
-    form: Annotated[Literal["table", "json"], typer.Option("--format", help="How to print it.")] = "table",
+    form: Annotated[
+        Literal["table", "json", "jsonl"], typer.Option("--format", help="As JSON, it is one line.")
+    ] = "table",
     workers: Workers = None,
 ) -> None:
     """Show what a change of rules, camera or weights would do to these boards.
@@ -64,7 +66,7 @@ def command(
         fates = survey.answers(comparison.Regrading([old, new], price_list, True))
         report = comparison.compared(old, new, fates, examples)
     layout = Layout(priced=bool(prices), shares=bool(old.rules.shares or new.rules.shares))
-    print(msgspec.json.encode(report).decode() if form == "json" else show(layout.text(report)))
+    print(show(layout.text(report)) if form == "table" else msgspec.json.encode(report).decode())
     if old.camera != new.camera and survey.stored:
         print(
             f"pipsh: {survey.stored:,} boards came from feature lists, and were not inspected again",

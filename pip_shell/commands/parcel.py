@@ -25,7 +25,8 @@ def command(
     ] = 5,
     prices: PriceFile = None,
     form: Annotated[
-        Literal["table", "json", "csv"], typer.Option("--format", help="As CSV, only the boards to pull.")
+        Literal["table", "json", "jsonl", "csv"],
+        typer.Option("--format", help="As CSV, only the boards to pull."),
     ] = "table",
     workers: Workers = None,
 ) -> None:
@@ -65,5 +66,5 @@ def command(
     if form == "csv":
         print(report.csv(), end="")
     else:
-        print(msgspec.json.encode(report).decode() if form == "json" else show(report.text()))
+        print(show(report.text()) if form == "table" else msgspec.json.encode(report).decode())
     raise typer.Exit(0 if report.passed else 1)

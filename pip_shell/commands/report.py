@@ -45,5 +45,5 @@ def command(
     )
     with draft_of(output) as draft, draft.open("w", encoding="utf-8", errors="replace") as page:
         document.write(survey.outcomes(reporting), page)
-    print(f"Wrote {output}: {len(document.rows):,} boards.", file=sys.stderr)
+    print(f"Wrote {output}: {len(document.rows):,} board{'s' * (len(document.rows) != 1)}.", file=sys.stderr)
     raise typer.Exit(1 if survey.not_graded else 0)

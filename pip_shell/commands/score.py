@@ -21,7 +21,7 @@ def command(
     picture_options: PictureOptions,
     labels: LabelOptions,
     form: Annotated[
-        Literal["table", "json"], typer.Option("--format", help="How to print the score.")
+        Literal["table", "json", "jsonl"], typer.Option("--format", help="How to print the score.")
     ] = "table",
     iou: Annotated[float, typer.Option(help="The least overlap at which two boxes match.")] = 0.25,
     mistakes: Annotated[
@@ -60,7 +60,7 @@ def command(
         matches = [match for each in comparisons if each.inspected for match in each.matches(iou)]
         write_picture(mistakes, mistakes_sheet(worst_mistakes(matches, worst), camera))
     score = score_of(comparisons, iou)
-    print(msgspec.json.encode(score).decode() if form == "json" else score_text(score))
+    print(msgspec.json.encode(score).decode() if form != "table" else score_text(score))
     if failures:
         raise typer.Exit(1)
 
@@ -72,7 +72,7 @@ def _score_local_areas(pictures: "list[LabelledPicture]", camera: Camera, form: 
     boundary = load_boundary(Path(camera.weights) if camera.weights else None)
     areas = labelled_areas(tracked(pictures, "Measuring"), camera, boundary.area_mm, boundary.texture)
     score = area_score(boundary, areas)
-    print(msgspec.json.encode(score._asdict()).decode() if form == "json" else score)
+    print(msgspec.json.encode(score._asdict()).decode() if form != "table" else score)
 
 
 def _check_sheet(path: Path, overwrite: bool) -> None:

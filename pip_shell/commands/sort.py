@@ -20,7 +20,9 @@ def command(
         str | None,
         typer.Option(metavar="XxY", help="Millimetres a pixel; one number if square. Sizes need it."),
     ] = None,
-    format: Annotated[Format, typer.Option(help="How to print the results.")] = Format.TABLE,
+    format: Annotated[
+        Format, typer.Option(case_sensitive=False, help="How to print the results.")
+    ] = Format.TABLE,
     recipe: Annotated[
         str, typer.Option(metavar="GOAL", help="A goal that turns the picture into blobs or regions.")
     ] = _RECIPE,
@@ -28,13 +30,14 @@ def command(
         list[Path] | None,
         typer.Option(metavar="FILE", help="A program (.pl) or operators (.py) for the recipe."),
     ] = None,
-    marked: Annotated[
-        Path | None, typer.Option(metavar="FOLDER", help="Write each picture there with its objects marked.")
+    draw: Annotated[
+        Path | None, typer.Option(metavar="FOLDER", help="Save each picture, marked, as NAME-sorted.png.")
     ] = None,
+    overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace earlier such pictures.")] = False,
 ) -> None:
     """Separate the objects in pictures, touching ones too, and give each a class, a grade and the reason."""
     from pip_shell.bridge.errors import PrologError
-    from pip_shell.files.pictures import read_picture, write_picture
+    from pip_shell.files.pictures import read_picture
     from pip_shell.operators.image import Scale
     from pip_shell.sorting import rows
     from pip_shell.sorting.log_ends import LogEndSorter, grades_log_ends
@@ -46,7 +49,14 @@ def command(
         raise PipError(f"{rules} grades log ends, which are found without --recipe or --load")
     sorter = LogEndSorter(rules, scale) if log_ends else Sorter(rules, scale, recipe, load or [])
     paths, measures = _picture_paths(pictures), list(sorter.units)
-    targets = _marked_paths(paths, marked) if marked else {}
+    if draw:
+        from pip_shell.drawing.folders import PictureFolder
+
+        if len({path.stem for path in paths}) < len(set(paths)):
+            raise PipError(
+                "two pictures have the same name, so their marked copies would too; sort them apart"
+            )
+        folder = PictureFolder.prepared(draw, "-sorted.png", overwrite)
     records, failed = [], False
     sys.stdout.write(rows.header(format, measures))
     for path in paths:
@@ -58,8 +68,8 @@ def command(
             failed = True
         else:
             records += [rows.record(str(path), item) for item in items]
-            if marked:
-                write_picture(targets[path], rows.marked(picture, items))
+            if draw:
+                folder.save(path.stem, rows.marked(picture, items))
         if format is not Format.TABLE:  # a table waits, so that its columns line up
             print(rows.lines(format, records, measures), end="", flush=True)
             records.clear()
@@ -77,17 +87,3 @@ def _picture_paths(given: list[Path]) -> list[Path]:
             raise PipError(f"{path}: there are no pictures in this folder")
         paths += found
     return paths
-
-
-def _marked_paths(paths: list[Path], folder: Path) -> dict[Path, Path]:
-    from pip_shell.files.text import naming
-
-    targets = {path: folder / f"{path.stem}-sorted.png" for path in paths}
-    if len(set(targets.values())) < len(targets):
-        raise PipError("two pictures have the same name, so their marked copies would too; sort them apart")
-    for target in targets.values():
-        if target.exists():
-            raise PipError(f"{target} exists already; remove it, or name another folder")
-    with naming(folder):
-        folder.mkdir(parents=True, exist_ok=True)
-    return targets

@@ -87,12 +87,13 @@ def test_blemishes_are_features_for_a_file_that_declares_them(sort, tray, tmp_pa
     assert (status, "--pixel-mm" in err) == (2, True)
 
 
-def test_another_recipe_and_marked_pictures_that_are_never_overwritten(sort, tray, tmp_path):
-    status, out, _ = sort(tray, "--recipe", "plain_objects", "--marked", tmp_path)
+def test_another_recipe_and_marked_pictures_that_are_not_overwritten_unasked(sort, tray, tmp_path):
+    status, out, _ = sort(tray, "--recipe", "plain_objects", "--draw", tmp_path)
     assert (status, len(out.splitlines())) == (0, 7)
     assert read_picture(tmp_path / "tray-sorted.png").pixels.shape == (520, 720, 3)
-    status, _, err = sort(tray, "--marked", tmp_path)
-    assert (status, "exists already" in err) == (2, True)
+    status, _, err = sort(tray, "--draw", tmp_path)
+    assert (status, "--overwrite" in err) == (2, True)
+    assert sort(tray, "--recipe", "plain_objects", "--draw", tmp_path, "--overwrite")[0] == 0
 
 
 def test_a_missing_rule_file_or_a_garbled_recipe_sorts_nothing(sort, tray):
