@@ -36,8 +36,13 @@ measures([tone, blueness, redness, against_surround, against_grain]).
 wood_face :-
     (   ip(board_region)
     ->  ip(erode(3, square))
-    ;   existence_error(board, 'in the current picture')   % failing would pass for a clear board
+    ;   throw(error(no_board_in_picture, _))            % failing would pass for a clear board
     ).
+
+:- multifile prolog:error_message//1.
+
+prolog:error_message(no_board_in_picture) -->
+    ['there is no board in the current picture; the option face(Goal) can say where it is'].
 
 %!  mark_departures(+Kind) is semidet.
 %!  mark_departures(+Kind, :Options) is semidet.

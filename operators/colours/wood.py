@@ -75,7 +75,8 @@ def wood_departures(
     surround = _surround(tone, reach)
     grain = _along_grain(tone, reach) if along == "y" else _along_grain(tone.T, reach).T
     local = [(tone - expected) * inside for expected in (surround, np.minimum(surround, grain))]
-    return cv2.merge([tone, blueness, redness, *local])
+    measures: Float = cv2.merge([tone, blueness, redness, *local])
+    return measures
 
 
 def _opponents(colour: Array) -> Array:
