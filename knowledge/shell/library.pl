@@ -38,7 +38,7 @@ call_python(Head) :-
 inherit_shell_predicates(Module) :-
     add_import_module(Module, shell_predicates, start),
     % The compiler goes straight to a built-in unless the module itself has one of that name.
-    forall(member(Head, [consult(_), [_|_], make, trace, thread_exit(_)]),
+    forall(member(Head, [consult(_), [_|_], make, trace, break, thread_exit(_)]),
            ( redefine_system_predicate(Module:Head),
              assertz(Module:(Head :- shell_library:in_shell(Module, Head)))
            )).
@@ -65,6 +65,9 @@ in_shell(_, make) :-     % every edit is already in force
 in_shell(_, trace) :-
     !,
     print_message(warning, format("There is no stepping tracer; trace(Name/Arity) prints each call of a predicate.", [])).
+in_shell(_, break) :-    % SWI-Prolog's own top level would take over the input
+    !,
+    print_message(warning, format("There are no break levels.", [])).
 in_shell(_, thread_exit(Status)) :-
     !,
     (   thread_self(main)

@@ -116,3 +116,10 @@ def test_edit_in_a_pipe_does_not_wait_for_an_editor_that_nobody_chose(ask, monke
 def test_copy_rules_never_replaces_a_file(ask, folder):
     assert "File exists" in ask("use_rules(as1489), copy_rules('house.pl').")
     assert (folder / "house.pl").read_text().startswith("grades([prime")
+
+
+def test_the_limits_and_predicates_of_the_rule_file_can_be_queried(shell, folder):
+    with (folder / "house.pl").open("a") as file:
+        file.write("limit(utility, 'U3', each(hole, width =< Max)) :- hole_limit(Max).\nhole_limit(12).\n")
+    assert shell.query("limit(Grade, 'U3', each(hole, width =< Max))") == [{"Grade": "utility", "Max": 12}]
+    assert shell.query("in_rules(hole_limit(Max))") == [{"Max": 12}]

@@ -131,3 +131,7 @@ def test_a_predicates_calls_can_be_traced(ask, folder):
     (folder / "mine.pl").write_text("likes(ann).\n")
     assert "trace(Name/Arity)" in ask("[mine].\ntrace.")
     assert "likes(ann)" in ask("trace(likes/1), likes(_).")
+
+
+def test_break_does_not_hand_the_input_to_another_top_level(ask):
+    assert ask("break.\nX = 1.").startswith("true.\nX = 1.\n")

@@ -1,6 +1,8 @@
 :- module(shell_grading,
           [ grade/2,
             grades/1,
+            limit/3,
+            in_rules/1,
             violation/4,
             violation/6,
             unchecked/2,
@@ -12,6 +14,7 @@
 */
 
 :- use_module(library(lists)).
+:- use_module(knowledge(grading/sandbox), [own_module/2]).
 :- use_module(knowledge(shell/board_facts)).
 
 %!  grade(?Board, ?Grade) is nondet.
@@ -39,6 +42,28 @@ known_grade(Grade) :-
 
 grades(Grades) :-
     python:rule_grades(Grades).
+
+%!  limit(?Grade, ?Clause, ?Limit) is nondet.
+%
+%   Limit is in force, inherited or not, with what stands behind it worked out.
+%
+%   ?- tabulate(limit(select, Clause, Limit)).
+
+limit(Grade, Clause, Limit) :-
+    known_grade(Grade),
+    python:rule_module(Rules),
+    Rules:limit(Grade, Clause, Limit).
+
+%!  in_rules(+Goal) is nondet.
+%
+%   Goal holds in the rule file in force, whose own predicates are kept apart from the shell's.
+%
+%   ?- in_rules(family(Name, Types)).
+
+in_rules(Goal) :-
+    python:rule_module(Rules),
+    own_module(Rules, Own),
+    call(Own:Goal).
 
 %!  violation(?Board, ?Grade, ?Clause, ?Ids) is nondet.
 %!  violation(?Board, ?Grade, ?Clause, ?Ids, ?Measured, ?Limit) is nondet.

@@ -41,6 +41,11 @@ def rule_grades(shell: Shell) -> list[str]:
 
 
 @internal
+def rule_module(shell: Shell) -> str:
+    return shell.boards.rules.module
+
+
+@internal
 def board_violations(shell: Shell, name: str) -> list[Any]:
     violations = verdict.violations if (verdict := _verdict(shell, name)) else []
     return [[v.grade, v.ref, v.features, v.measured, v.limit] for v in violations]
