@@ -70,8 +70,9 @@ def brief(violation: Violation) -> str:
         return violation.what if violation.features else f"needs {violation.what}"
     if violation.unit == "count" and limit == 0:
         return f"{violation.what} not permitted"
-    figures = amount(measured, violation.unit, beside=limit), amount(limit, beside=measured)
-    return "{} is {} (limit {})".format(violation.what, *figures)
+    bound = amount(limit, "ratio" if violation.unit == "ratio" else None, beside=measured)
+    figure = amount(measured, violation.unit, beside=limit)
+    return f"{violation.what} is {figure} ({'on the limit' if measured == limit else f'limit {bound}'})"
 
 
 def sentences(finding: Finding, features: Features) -> list[str]:

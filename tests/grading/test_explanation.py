@@ -5,7 +5,9 @@ import pytest
 
 from pip_shell.cli import main
 from pip_shell.errors import PipError
+from pip_shell.grading.sentences import brief
 from pip_shell.records.board import Reason
+from pip_shell.records.verdict import Violation
 
 
 @pytest.mark.parametrize(
@@ -93,3 +95,11 @@ def test_the_command_picks_a_board_and_a_grade(explain):
     assert (status, standing["grade"], standing["points"][0]["measured"]) == (0, "joinery", 11)
     status, _, err = explain("--board", "frist")
     assert (status, "did you mean first?" in err) == (2, True)
+
+
+@pytest.mark.parametrize(
+    ("measured", "limit", "unit", "words"),
+    [(0.3, 1 / 6, "ratio", "it is 0.3 (limit 0.167)"), (0, 0, "mm", "it is 0 mm (on the limit)")],
+)
+def test_a_brief_reason_gives_the_limit_as_finely_as_the_measure(measured, limit, unit, words):
+    assert brief(Violation("clear", "1", [], measured, limit, unit, "it")) == words
