@@ -31,7 +31,7 @@ prolog-check: setup
 system-packages:
 	@PYTHON="$(PYTHON)" sh .ci/system-packages
 
-$(INSTALLED): | system-packages
+$(INSTALLED): pyproject.toml | system-packages
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --editable '.[dev]'
 	@touch $@

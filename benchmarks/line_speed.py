@@ -81,6 +81,14 @@ def full_boards() -> list[Path]:
 
 
 def boards(_options: argparse.Namespace, _scratch: Path) -> None:
+    """On one core, and then with the others free to decode ahead."""
+    cores = os.sched_getaffinity(0)
+    for allowed in ({min(cores)}, cores):
+        os.sched_setaffinity(0, allowed)
+        _boards_on(len(allowed))
+
+
+def _boards_on(cores: int) -> None:
     for folder in full_boards():
         files = sorted(folder.glob("*.jpg"))
 
@@ -94,7 +102,7 @@ def boards(_options: argparse.Namespace, _scratch: Path) -> None:
         print(
             f"board {folder.name}: {ours:.1f} ms a frame, cv2.imread {theirs:.1f}: {ours / theirs:.2f} times its time"
         )
-        print(f"  {1024 * 0.15 / ours:.1f} m/s on one core")
+        print(f"  {1024 * 0.15 / ours:.1f} m/s on {cores} core(s)")
 
 
 def frames(options: argparse.Namespace, _scratch: Path) -> None:

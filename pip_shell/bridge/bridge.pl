@@ -62,7 +62,8 @@ open_python_stream(Alias) :-
 
 stream_write(Stream, Text) :-
     python_stream(Stream, Alias),
-    write_text(Alias, Text).
+    write_text(Alias, Text),
+    nonvar(Stream).  % not a last call, so that this frame can be found
 
 stream_close(_).
 
@@ -116,8 +117,11 @@ alert_interruptible_thread :-
     forall(interruptible(Thread), thread_signal(Thread, bridge:stop_if_interrupted)).
 
 % Python is asked, as the alert may arrive after its query has ended. No catch/3 can swallow an abort.
+% One thrown while writing would stay on the stream for its next user, so that waits for another alert.
 stop_if_interrupted :-
-    (   interrupt_pending
+    (   interrupt_pending,
+        prolog_current_frame(Frame),
+        \+ prolog_frame_attribute(Frame, parent_goal, bridge:stream_write(_, _))
     ->  abort
     ;   true
     ).

@@ -45,7 +45,7 @@ class Engine:
         self._thread.attach()
         self._call = native.predicate(b"call", 1, b"system")
         self.define("bridge", "interrupt_pending", 0, lambda: self._interrupts.pending, gives_value=False)
-        self.define("bridge", "write_text", 2, _write_text, gives_value=False)
+        self.define("bridge", "write_text", 2, self._interrupts.held_back(_write_text), gives_value=False)
         self._start()
 
     def once(self, goal: Goal, module: str = "user") -> Answer | None:

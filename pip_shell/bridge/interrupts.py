@@ -7,9 +7,12 @@ the wake-up socket rouses a watcher thread instead, which has Prolog ask whether
 import signal
 import socket
 import threading
+import time
 from collections.abc import Callable
 from types import FrameType
 from typing import Any
+
+_ALERT_EVERY_S = 0.01
 
 
 class Interrupts:
@@ -53,6 +56,16 @@ class Interrupts:
         finally:
             self._may_raise = False
 
+    def held_back(self, function: Callable[..., Any]) -> Callable[..., Any]:
+        """A predicate's body that Ctrl-C lets finish."""
+
+        def whole(*arguments: Any) -> Any:
+            if threading.current_thread() is threading.main_thread():
+                self._may_raise = False
+            return function(*arguments)
+
+        return whole
+
     def _handle(self, _number: int, _frame: FrameType | None) -> None:
         self.pending = True
         if self._may_raise:
@@ -62,4 +75,12 @@ class Interrupts:
     def _watch(self) -> None:
         while signals := self._listener.recv(64):
             if signal.SIGINT in signals:
-                self._alert_prolog()
+                self._alert_until_stopped()
+
+    def _alert_until_stopped(self) -> None:
+        """Again and again, because Prolog ignores an alert while it is writing."""
+        while True:
+            self._alert_prolog()
+            time.sleep(_ALERT_EVERY_S)
+            if not self.pending:
+                return

@@ -11,7 +11,7 @@ from pip_shell.drawing.diagram import Diagram
 from pip_shell.drawing.geometry import Box, View
 from pip_shell.drawing.grounds import Ground, ground_of
 from pip_shell.errors import BoardError
-from pip_shell.records.board import Board, Side
+from pip_shell.records.board import Blemish, Board, Feature, Side
 
 FINEST_PX_A_MM, COARSEST_PX_A_MM = 2.0, 0.15
 _BYTES_A_PIXEL = 0.1
@@ -57,7 +57,8 @@ def side_view(board: Board, side: Side, regions: list[Region], picture_bytes: fl
         _, top, _, bottom = view.rectangle(box)
         return Rectangle(*(round(mm, 1) for mm in (box.start, top, box.end - box.start, bottom - top)))
 
-    blobs = [*((feature, feature.type) for feature in board.features), *((b, "review") for b in board.review)]
+    blobs: list[tuple[Feature | Blemish, str]] = [(feature, feature.type) for feature in board.features]
+    blobs += [(blemish, "review") for blemish in board.review]
     shapes = [
         Shape(b.id, kind, b.along_mm, b.across_mm, b.length_mm, b.width_mm, placed(ground.box_of(b)))
         for b, kind in blobs

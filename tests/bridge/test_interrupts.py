@@ -1,3 +1,5 @@
+import contextlib
+import io
 import os
 import signal
 import threading
@@ -28,6 +30,7 @@ def ctrl_c(session):
     [
         "repeat, fail",
         "sleep(600)",
+        "repeat, writeln(x), fail",
         "keyboard:slow_python",
         "repeat, catch((repeat, fail), _, fail)",
         "repeat, catch(keyboard:slow_python, _, fail)",
@@ -48,3 +51,19 @@ def test_ctrl_c_stops_a_looping_directive(session, tmp_path):
     with pytest.raises(KeyboardInterrupt):
         session.consult(program)
     assert session.once("catch(half_loaded, _, fail)") is None
+
+
+@pytest.mark.usefixtures("ctrl_c")
+def test_ctrl_c_in_the_middle_of_writing_stops_the_goal(session, monkeypatch):
+    class Interrupted(io.StringIO):
+        def flush(self):
+            monkeypatch.undo()
+            signal.raise_signal(signal.SIGINT)
+            time.sleep(0.1)
+
+    monkeypatch.setattr("sys.stdout", Interrupted())
+    with pytest.raises(KeyboardInterrupt):
+        session.once("writeln(begun), sleep(600)")
+    with contextlib.redirect_stdout(io.StringIO()) as output:
+        session.once("write(again)")
+    assert output.getvalue() == "again"
