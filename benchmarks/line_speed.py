@@ -99,10 +99,8 @@ def _boards_on(cores: int) -> None:
         ours, theirs = (
             1000 * s / len(files) for s in best_of(7, started_task((0.06, 0.15), [folder], True), decode)
         )
-        print(
-            f"board {folder.name}: {ours:.1f} ms a frame, cv2.imread {theirs:.1f}: {ours / theirs:.2f} times its time"
-        )
-        print(f"  {1024 * 0.15 / ours:.1f} m/s on {cores} core(s)")
+        print(f"{folder.name} on {cores} core(s): {ours:.1f} ms a frame, cv2.imread {theirs:.1f}")
+        print(f"  {ours / theirs:.2f} times its time; {1024 * 0.15 / ours:.1f} m/s")
 
 
 def frames(options: argparse.Namespace, _scratch: Path) -> None:

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from pip_shell.operators.image import Image
 from pip_shell.operators.host import Host
+from pip_shell.operators.image import Image
 
 if TYPE_CHECKING:
     from pip_shell.bridge.terms import Term
