@@ -17,7 +17,8 @@ ENTRY_POINT_GROUP = "pip_shell.operators"
 def all_operators() -> list[Operator]:
     """Each operator once, by family."""
     import_operators()
-    return sorted(dict.fromkeys(DECLARED.values()), key=lambda operator: operator.family)
+    # By module too, or the order would depend on which a program happened to import first.
+    return sorted(dict.fromkeys(DECLARED.values()), key=lambda op: (op.family, op.function.__module__))
 
 
 @cache

@@ -27,6 +27,7 @@ answer(Module, Query, Depth, Text, More) :-
     b_setval(query_variables, Names),
     query_variables(Shown),
     expand_goal(Module:Written, Goal),
+    set_stream(user_output, line_position(0)),  % the engine has not seen what Python wrote since
     call_cleanup(Goal, ( Finished = true, end_line )),
     end_line,
     answer_text(Module, Shown, Depth, Text),
