@@ -19,6 +19,7 @@ LEAST_CONTRAST = 18
 LEAST_WOOD_LEVEL = 38
 LEAST_BOARD_SHARE = 0.01
 WARM = 0.04
+FLAT = 4
 _SQUARE = np.ones((3, 3), np.uint8)
 
 
@@ -192,7 +193,7 @@ def _stands_out(small: Array, outline: Array, contrast: int, most_figure: float)
 def _is_all_wood(small: Array, pixels: Array) -> bool:
     """Wood is lit and figured. It is warm in colour or, if grey, even in tone and not mere noise."""
     colour, grey = median_colour(small.reshape(-1, 3)), cv2.cvtColor(small, cv2.COLOR_RGB2GRAY)
-    if level_of(colour) < LEAST_WOOD_LEVEL or np.ptp(grey) < 6:
+    if level_of(colour) < LEAST_WOOD_LEVEL or np.ptp(grey) < 6 or _lies_on_a_ground(small):
         return False
     if colour[0] != colour[2]:
         return _warmth(colour) > WARM
@@ -202,6 +203,17 @@ def _is_all_wood(small: Array, pixels: Array) -> bool:
     low, middle, high = np.percentile(grey, (25, 50, 75))
     is_figured = figure > 0.45 * noise or abs(grain_lean(pixels)) > 0.25
     return bool(figure > 0.4 and is_figured and high - low < 0.5 * middle)
+
+
+def _lies_on_a_ground(small: Array) -> bool:
+    """Whether the corners are of one flat colour that is not wood's, with something else in the middle."""
+    corners = small[[0, 0, -1, -1], [0, -1, 0, -1]]
+    ground = median_colour(corners)
+    if _warmth(ground) > WARM and level_of(ground) >= LEAST_WOOD_LEVEL:
+        return False
+    alike = sum(_distance(ground, corner) <= FLAT for corner in corners.tolist())
+    away = np.abs(small.astype(np.int16) - ground).max(axis=2)
+    return bool(alike >= 3 and min(np.mean(away <= FLAT), np.mean(away > 3 * LEAST_CONTRAST)) > 0.1)
 
 
 def _largest_outline(mask: Array) -> Array:

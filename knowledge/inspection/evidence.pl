@@ -17,7 +17,7 @@ type(check, 'a black line along the grain') if
     overlooked =:= 1, elongation > 8, angle < 30, length > 15, breadth < 5, contrast < 0.42, edge_distance > 1.
 dismiss('glare, a speck of dirt, or a growth ring in shadow') if
     overlooked =:= 1, ( darkest > 1, void < 0.5 ; area < 30 ; contrast > 0.42, contrast < 1, elongation > 5 ).
-review('not wood, but like nothing that the network knows') if
+review('not wood, but like nothing that the detector knows') if
     overlooked =:= 1.
 
 % ---- Too little to go on

@@ -21,6 +21,8 @@ setting(bark,       0.45).      % a rim darker than this is encased
 setting(faint,      0.18).      % a knot this near the tone round it has no edge to find
 setting(stain,      1.15).      % blue over red, beside the wood's, that is worth a look
 setting(wane,       0.50).      % an edge darker than this is worth a look
+setting(broad,      0.75).      % so is a patch darker than this,
+setting(broad_mm,   36).        % and wider than the knots that the detectors have learned from
 
 shape(sound_knot,          knot).
 shape(partly_encased_knot, knot).
@@ -187,8 +189,8 @@ crack_breadth(Edges, Gap, Depth, Breadth) :-
 
 %!  with_patches(+Blobs:list(dict), -Candidates:list(dict)) is det.
 %
-%   Add the patches that may be blue stain or the bark of wane, each with the measure `bluish` or
-%   `dark_margin`. This changes the current image.
+%   Add the patches that may be blue stain, a very large knot or the bark of wane, each with the measure
+%   `bluish`, `broad` or `dark_margin`. This changes the current image.
 
 with_patches(Blobs, Candidates) :-
     findall(Patch, patch(Patch), Candidates, Blobs).
@@ -203,6 +205,9 @@ patch(Signed) :-
 patches(bluish) :-
     maplist(setting, [stain, wane], [Ratio, Darkest]),
     ip(bluish_patches(strip, Ratio, Darkest)).
+patches(broad) :-
+    maplist(setting, [broad, broad_mm], [Tone, Least]),
+    ip(broad_patches(strip, Tone, Least)).
 patches(dark_margin) :-
     setting(wane, Tone),
     ip(dark_margins(strip, Tone, 40)).

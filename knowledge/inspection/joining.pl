@@ -51,7 +51,7 @@ continue(Before, Strip-[Before|Done], Strip-Done).
 %   One thing may be found in several ways, and each way's two halves belong together.
 
 found_alike(A, B) :-
-    forall(member(Way, [bluish, dark_margin, overlooked]),
+    forall(member(Way, [bluish, broad, dark_margin, overlooked]),
            ( known_or(Way, A, 0, Mark), known_or(Way, B, 0, Mark) )).
 
 same_span([Left1, Right1], [Left2, Right2]) :-

@@ -47,7 +47,7 @@ measure(missing,  "1 if it is a notch in the board's outline").
 % From a network. evidence(Type) and evidence(Family) are the shares of its evidence for them.
 measure(strength, "the chance of a feature that its strongest fifth exceeds").
 measure(purity,   "the share of its evidence that is for one family, such as knots").
-measure(overlooked, "1 if it is plainly not wood, though the network proposed nothing there").
+measure(overlooked, "1 if it is plainly not wood, though the detector proposed nothing there").
 
 % Of a pair, in merge/1 and absorb/1. other(Measure) is the second one's.
 measure(gap_along,  "the distance between the two along the board; negative if they lie side by side").

@@ -1,6 +1,7 @@
 :- module(recipe,
           [ mask_candidates/1,
             region_candidates/1,
+            with_overlooked/3,
             interpret/3
           ]).
 :- reexport(knowledge(ip)).
@@ -50,6 +51,19 @@ gauged(Measured, Gauged) :-
         is_feature(_{type: Type})
     ->  gauge(Type, Measured, Gauged)
     ;   Gauged = Measured
+    ).
+
+%!  with_overlooked(+Darkest:number, +Proposed:list(dict), -Candidates:list(dict)) is det.
+%
+%   A detector knows only what it was shown. Add what else, outside the slot `regions`, is plainly not wood:
+%   the background, or anything far lighter than wood or of a tone below Darkest.
+
+with_overlooked(Darkest, Proposed, Candidates) :-
+    (   ip(unlike_wood(strip, regions, Darkest, 1.9))
+    ->  mask_candidates(Patches),
+        maplist(put_dict(_{overlooked: 1}), Patches, Overlooked),
+        append(Proposed, Overlooked, Candidates)
+    ;   Candidates = Proposed
     ).
 
 %!  interpret(+Board:dict, +Candidates:list(dict), -Findings:list(dict)) is det.

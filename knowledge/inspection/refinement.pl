@@ -18,6 +18,17 @@ dismiss('a tint, too small or faint for stain') if
 dismiss('a shadow on the edge') if
     dark_margin =:= 1.
 
+% A detector sees only the rim of a very large knot, or nothing.
+
+dismiss('a broad shadow, stain or band of dark wood') if
+    broad =:= 1, ( contrast > 0.72 ; solidity < 0.9 ; elongation > 3 ; fill > 0.92 ; blueness / redness > 1.15 ).
+type(hole, 'very large, and the background shows through') if
+    broad =:= 1, void > 0.7.
+type(encased_knot, 'very large, round and nearly black') if
+    broad =:= 1, tone < 0.38.
+type(sound_knot, 'very large, round and brown') if
+    broad =:= 1.
+
 refine(blue_stain, surface_mark, 'dirt: no bluer than the wood') if
     blueness / redness < 1.0.
 refine(blue_stain, surface_mark, 'dirt: a band across the grain') if
@@ -59,6 +70,12 @@ doubt(resin_streak, 'nearly pale enough for a streak') if
 
 % A patch found by colour and the detector's own view of it are one feature.
 
+absorb('the same very large knot, found by its tone') if
+    type in [sound_knot, encased_knot, hole], \+ known(broad), other(broad) =:= 1,
+    inside > 0.7, width > 0.9 * other(width), length > 0.9 * other(length).
+absorb('a part of a very large knot') if
+    broad =:= 1, \+ type = dismissed, other(type) in [sound_knot, encased_knot, hole, resin_pocket, pith, review],
+    inside > 0.7, ( other(width) < 0.9 * width ; other(length) < 0.9 * length ).
 merge('parts of one stain') if
     type = blue_stain, other(type) = blue_stain, gap_along < 10, gap_across < 0.
 merge('parts of one wane') if

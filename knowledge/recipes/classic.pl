@@ -26,7 +26,8 @@ measure_strip(Candidates) :-
     margins(Margins),
     ip(threshold_feature_areas(areas, FeatureAreas, Margins, 30)),
     ip(trim_blobs(tones, 0.25)),
-    mask_candidates(Blobs),
+    mask_candidates(Dark),
+    with_overlooked(0, Dark, Blobs),    % the method itself finds all that is dark
     with_patches(Blobs, Candidates).
 
 %!  survey_strip(-Survey) is det.

@@ -20,8 +20,7 @@ prepare(Settings) :-
 measure_strip(Candidates) :-
     find_regions,
     region_candidates(Proposed),
-    overlooked(Overlooked),
-    append(Proposed, Overlooked, Blobs),
+    with_overlooked(0.35, Proposed, Blobs),
     with_patches(Blobs, Candidates).
 
 find_regions :-
@@ -29,15 +28,6 @@ find_regions :-
     ip(evidence(network, Wood)),
     families(Families),
     ip(evidence_regions(strip, network, Families, 0.58, 0.5, regions)).
-
-%   The network knows only what it was shown. Whatever else is plainly not wood must still be accounted for.
-
-overlooked(Candidates) :-
-    (   ip(unlike_wood(strip, regions, 0.35, 1.9))
-    ->  mask_candidates(Patches),
-        maplist(put_dict(_{overlooked: 1}), Patches, Candidates)
-    ;   Candidates = []
-    ).
 
 survey_strip(Survey) :-
     strip_survey(Survey).

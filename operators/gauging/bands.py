@@ -1,7 +1,10 @@
 """Broad, long discolourings that a detector of blobs may pass over."""
 
+from typing import Annotated
+
 import cv2
 import numpy as np
+from msgspec import Meta
 
 from pip_shell.operators._support import Array
 from pip_shell.operators.board_edges import runs
@@ -15,6 +18,10 @@ LEAST_CELLS = np.ones((7, 1), np.uint8)
 FRINGE_CELLS = np.ones((1, 3), np.uint8)
 WOOD_LEVEL = 200
 PROBE_MM = 2.0
+DISC_CELLS = 9
+DISC = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (DISC_CELLS, DISC_CELLS))
+
+Breadth = Annotated[float, Meta(ge=5, le=1000)]
 
 
 @operator(family="timber")
@@ -28,10 +35,7 @@ def bluish_patches(strip: Stored[Strip], ratio: Positive, darkest: Share) -> Ima
     picture = strip.picture
     if picture.kind is not Kind.COLOUR:
         return None
-    size = (picture.width, picture.height)
-    cells = [
-        max(1, round(side * step / cell)) for side, step, cell in zip(size, strip.scale, CELL_MM, strict=True)
-    ]
+    size, cells = (picture.width, picture.height), _cells(strip, CELL_MM)
     # Each test is a linear one on the colour, so one transform makes both.
     red, green, blue = np.diag(WOOD_LEVEL / np.array(strip.wood))
     tests = np.array([blue - ratio * red, green, green])
@@ -46,6 +50,28 @@ def bluish_patches(strip: Stored[Strip], ratio: Positive, darkest: Share) -> Ima
     if not found.any():
         return None
     return picture.with_pixels(cv2.resize(found, size) > 127, Kind.BINARY)
+
+
+@operator(family="timber")
+def broad_patches(strip: Stored[Strip], tone: Share, least_mm: Breadth) -> Image | None:
+    """White where the board is darker than `Tone` over a patch that would hold a disc `LeastMm` across.
+
+    Fails if there is no such patch.
+
+    ?- as_strip(0.5, strip), ignore(broad_patches(strip, 0.75, 10)).
+    """
+
+    def dark(pixels: Array, on_board: Array) -> Array:
+        green = pixels[..., 1] if pixels.ndim == 3 else pixels
+        return np.asarray((green < tone * strip.wood[1]) * on_board)
+
+    picture, cells = strip.picture, _cells(strip, (least_mm / DISC_CELLS,) * 2)
+    small = (cv2.resize(each, cells) for each in (picture.pixels, strip.on_board))
+    found = cv2.morphologyEx(dark(*small), cv2.MORPH_OPEN, DISC, borderValue=(0,))
+    if not found.any():
+        return None
+    near = cv2.resize(cv2.dilate(found, np.ones((3, 3), np.uint8)), (picture.width, picture.height)) > 127
+    return picture.with_pixels(near & (dark(picture.pixels, strip.on_board) > 0), Kind.BINARY)
 
 
 @operator(family="timber")
@@ -77,3 +103,11 @@ def dark_margins(strip: Stored[Strip], tone: Share, least_mm: Positive) -> Image
                     (levels[along, across] < limit) | (depths < probe), axis=1
                 )
     return None if mask is None else picture.with_pixels(mask, Kind.BINARY)
+
+
+def _cells(strip: Strip, cell_mm: tuple[float, float]) -> list[int]:
+    """How many cells of that size span the strip, across and along."""
+    size = (strip.picture.width, strip.picture.height)
+    return [
+        max(1, round(side * step / cell)) for side, step, cell in zip(size, strip.scale, cell_mm, strict=True)
+    ]

@@ -93,6 +93,8 @@ class Scan:
         length, width = round(tracker.outline.length_mm, 1), round(tracker.outline.width_mm, 1)
         if width < NARROWEST_MM or length < SHORTEST_MM:
             raise BoardError(f"{NO_BOARD}, only something of {length:g} x {width:g} mm: check the scale")
+        if tracker.leading_end and tracker.trailing_end and tracker.outline.is_rounded:
+            raise BoardError(f"{NO_BOARD}, only something rounded at both ends")
         self._strips += [self._recipe.measure(strip) for strip in self._cutter.flush()]
         return self._board(tracker, length, width)
 

@@ -13,6 +13,7 @@ from pip_shell.operators.board_finding import Array
 from pip_shell.operators.strip import Box
 
 AGREEING_MM = 1.5
+TAPERED = 0.7
 
 
 class Placement(NamedTuple):
@@ -85,6 +86,14 @@ class Outline:
     def width_mm(self) -> float:
         """Once every piece is in."""
         return float(self._profile[-1].mean())
+
+    @property
+    def is_rounded(self) -> bool:
+        """Whether it narrows towards both ends, as a fruit does and no sawn board. Once every piece is in."""
+        _, left, right, *_ = self._profile
+        widths = np.nan_to_num(right - left)
+        near_ends = widths[[len(widths) // 20, -1 - len(widths) // 20]]
+        return bool(near_ends.max() < TAPERED * np.percentile(widths, 90))
 
     def notches(self) -> list[dict[str, Any]]:
         """Where the wood falls short of the edges, as candidates. Once every piece is in."""

@@ -2,11 +2,15 @@
 
 from functools import cache
 
+import cv2
+import numpy as np
 import pytest
 from msgspec.structs import replace
 
+from pip_shell.errors import BoardError
 from pip_shell.files.pictures import PictureFile
 from pip_shell.inspection.inspector import Inspector
+from pip_shell.operators.image import Image
 from pip_shell.records.camera import Camera
 from pip_shell.synthetic import Rig, feature, photograph, plain_board
 
@@ -118,3 +122,30 @@ def test_a_real_band_of_dirt_is_not_stain(recipe, data):
     frame = PictureFile(data / "boards/full/99100003/99100009.jpg")
     board = Inspector(Camera(pixel_mm=(0.06, 0.15), along="y", detector=recipe)).inspect("dirty", [frame])
     assert not {"blue_stain", "wane"} & {found.type for found in board.features}
+
+
+@both_recipes
+@pytest.mark.parametrize("width", [45, 80])
+def test_a_very_large_even_knot_is_one_knot_of_its_whole_width(recipe, width):
+    rig = Rig((0.5, 0.5))
+    pixels = photograph(plain_board([], length_mm=900, width_mm=140), rig).image.pixels.copy()
+    cv2.circle(pixels, (pixels.shape[1] // 2, 1340), width, (140, 95, 60), cv2.FILLED)  # on a seam of strips
+    [knot] = inspector(recipe, rig).inspect("board", [Image.of(pixels)]).features
+    assert (knot.type, knot.width_mm) == ("sound_knot", pytest.approx(width, abs=1.5))
+
+
+@both_recipes
+def test_a_hole_with_a_light_background_behind_it_is_found(recipe):
+    rig = Rig((0.5, 0.5), background="light")
+    pixels = photograph(plain_board([], length_mm=400, width_mm=140), rig).image.pixels.copy()
+    cv2.circle(pixels, (pixels.shape[1] // 2, 400), 15, pixels[0, 0].tolist(), cv2.FILLED)
+    [hole] = inspector(recipe, rig).inspect("board", [Image.of(pixels)]).features
+    assert (hole.type, hole.width_mm) == ("hole", pytest.approx(15, abs=1))
+
+
+@pytest.mark.parametrize("ground", [0, 255])
+def test_a_fruit_is_not_a_board(ground):
+    pixels = np.full((300, 300, 3), ground, np.uint8)
+    cv2.circle(pixels, (150, 150), 148, (230, 150, 40), cv2.FILLED)
+    with pytest.raises(BoardError, match="no board"):
+        inspector("hybrid", Rig((0.5, 0.5))).inspect("orange", [Image.of(pixels)])

@@ -71,7 +71,8 @@ def test_a_copy_may_use_the_adaptive_threshold(picture, tmp_path):
 def test_a_cameras_weights_replace_the_boundary(picture, tmp_path):
     blind = msgspec.structs.replace(load_boundary(), bias=-1e9)
     (weights := tmp_path / "blind.json").write_text(boundary_text(blind))
-    assert features_of(picture, weights=str(weights)) == []
+    found = features_of(picture, weights=str(weights))
+    assert [each.type for each in found] == ["hole", "check"]  # where the background shows through
 
 
 def test_a_networks_weights_are_refused(picture):
