@@ -93,7 +93,13 @@ constraint_text(Options, Qualified, Text) :-
 
 own_predicates(Module, Predicates) :-
     findall([Name, Arity],
-            ( default_module(Module, Source), Source \== system, named_predicate(Source, Name, Arity) ),
+            ( default_module(Module, Source),
+              Source \== system,
+              named_predicate(Source, Name, Arity),
+              % A built-in shows in every module through which it has been called.
+              functor(Head, Name, Arity),
+              \+ predicate_property(Source:Head, system)
+            ),
             Predicates).
 
 library_predicates(Predicates) :-

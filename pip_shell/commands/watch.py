@@ -43,6 +43,8 @@ def command(
 
     folder, camera = folder.resolve(), pictures.camera()
     task = GradingTask(RuleSet.load(rules), camera, format or Format.for_file(output))
+    # SIGTERM ends it by way of SIGINT, which a script's background jobs inherit as ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
     with closing(Ledger(folder, output and output.resolve())) as ledger:
         watcher = Watcher(folder, task, Arrivals(settle, patience), ledger, pictures.frames)

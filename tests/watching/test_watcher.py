@@ -152,6 +152,7 @@ def test_a_missing_frame_costs_its_board_and_no_other(line, belt):
 def test_the_command_grades_until_it_is_told_to_stop(tmp_path):
     line = Line(tmp_path)
     command = [sys.executable, "-m", "pip_shell", "watch", line.folder, "--settle", "0.05"]
+    command = ["sh", "-c", 'trap "" INT; exec "$@"', "sh", *command]  # as a background job is started
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as watch:
         assert "watching" in watch.stderr.readline()
         line.drop_list("a")
