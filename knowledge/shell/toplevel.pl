@@ -98,7 +98,7 @@ own_predicates(Module, Predicates) :-
               named_predicate(Source, Name, Arity),
               % A built-in shows in every module through which it has been called.
               functor(Head, Name, Arity),
-              \+ predicate_property(Source:Head, system)
+              \+ ( predicate_property(Source:Head, built_in), predicate_property(Source:Head, imported_from(_)) )
             ),
             Predicates).
 
