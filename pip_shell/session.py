@@ -135,6 +135,8 @@ def _operator_arities() -> list[tuple[str, int]]:
 
 
 def _operator_effects(name: str) -> list[str] | None:
-    from pip_shell.catalogue import all_operators
+    from pip_shell.catalogue import import_operators
+    from pip_shell.operators.registry import DECLARED
 
-    return next((sorted(map(str, op.effects)) for op in all_operators() if name in op.names), None)
+    import_operators()
+    return sorted(map(str, DECLARED[name].effects)) if name in DECLARED else None

@@ -12,16 +12,20 @@ A conclusion is a list: [type, Type, Reason], [set, Measure, Value, Reason] or [
 */
 
 :- use_module(library(apply)).
+:- use_module(library(lists)).
 :- use_module(findings, []).
 :- use_module(knowledge(types)).
 :- use_module(other_views, []).
 
 %!  view_facts(-Facts:dict) is det.
 
-view_facts(_{lightings: Lightings, openings: Openings, agreements: Agreements}) :-
+view_facts(_{lightings: Lightings, openings: Openings, agreements: Agreements, cracks: Cracks, narrow: Narrow}) :-
     findall([View, Patch, Low, High], view_heuristics:lighting(View, Patch, Low, High), Lightings),
     findall([Name, Type], ( view_heuristics:listed_opening(Type), ( Name = Type ; synonym(Name, Type) ) ), Openings),
-    findall([Type, Weight], view_heuristics:agreement(Type, Weight), Agreements).
+    findall([Type, Weight], view_heuristics:agreement(Type, Weight), Agreements),
+    once(family(crack, Cracks)),
+    once(family(pocket, Pockets)),
+    append([Cracks, Pockets, [resin_streak]], Narrow).
 
 %!  pair_conclusions(+Pairs:list(dict), -Conclusions:list) is det.
 %

@@ -15,7 +15,7 @@ from pip_shell.batch.summary import Summary
 from pip_shell.batch.task import run_task
 from pip_shell.errors import PipError
 from pip_shell.inputs.entries import entries, sources
-from pip_shell.inputs.folders import PICTURE_SUFFIXES, files_in
+from pip_shell.inputs.folders import pictures_or_file
 from pip_shell.output.formats import Format, Page
 from pip_shell.output.labels import printable
 
@@ -75,7 +75,5 @@ class Batch:
         return hashlib.sha256(repr(settings).encode(errors="replace")).hexdigest()
 
     def _stamps(self, found: list[Path]) -> list[tuple[Path, int, int]]:
-        files = (
-            f for p in found for f in (files_in(p, PICTURE_SUFFIXES) if p.is_dir() else [p]) if f.exists()
-        )
+        files = (f for p in found for f in pictures_or_file(p) if f.exists())
         return [(file.absolute(), (status := file.stat()).st_size, status.st_mtime_ns) for file in files]

@@ -20,11 +20,11 @@ from pip_shell.operators.lit_patches import patches
 from pip_shell.records.board import Blemish, Board, Feature, Reason, Source
 from pip_shell.records.camera import Camera
 from pip_shell.records.validation import MOST_FEATURES
+from pip_shell.sides.knowledge import facts
 from pip_shell.sides.side import SidePictures
 
 LEAST_CONFIDENCE = 0.25
 SEAM_PX = 2
-_NARROW = ("check", "split", "resin_pocket", "bark_pocket", "resin_streak")
 
 
 @dataclass
@@ -184,7 +184,7 @@ def _feature(number: int, mark: _Mark, places: Array, extent: Any) -> Feature:
     feature = Feature(
         id=number, type=mark.type, confidence=mark.confidence, box_px=box_round(mark.points), **extent
     )
-    if mark.pixels and mark.type in _NARROW:
+    if mark.pixels and mark.type in facts().narrow:
         hull, own = (cv2.convexHull(points.astype(np.float32)) for points in (places, mark.points))
         area = mark.pixels * cv2.contourArea(hull) / cv2.contourArea(own)
         feature.breadth_mm = round(min(area / max(cv2.minAreaRect(hull)[1]), feature.width_mm), 2)

@@ -45,10 +45,7 @@ def command(
     except BoardError as error:
         raise BoardError(str(error) if str(board) in str(error) else f"{board}: {error}") from error
     # A camera file's paths are read from its own folder.
-    if camera.weights:
-        camera = replace(camera, weights=str(Path(camera.weights).absolute()))
-    if camera.detector and camera.detector.endswith(".pl"):
-        camera = replace(camera, detector=str(Path(camera.detector).absolute()))
+    camera = replace(camera, **{name: str(file.absolute()) for name, file in camera.files.items()})
     write_camera(output, camera)
     for warning in warnings:
         print(f"pipsh: {warning}", file=sys.stderr)

@@ -78,11 +78,11 @@ def command(
 
 
 def _picture_paths(given: list[Path]) -> list[Path]:
-    from pip_shell.inputs.folders import PICTURE_SUFFIXES, files_in
+    from pip_shell.inputs.folders import pictures_or_file
 
     paths: list[Path] = []
     for path in given:
-        found = files_in(path, PICTURE_SUFFIXES) if path.is_dir() else [path]
+        found = pictures_or_file(path)
         if not found:
             raise PipError(f"{path}: there are no pictures in this folder")
         paths += found

@@ -30,6 +30,11 @@ def files_in(folder: Path, suffixes: tuple[str, ...]) -> list[Path]:
     )
 
 
+def pictures_or_file(path: Path) -> list[Path]:
+    """A folder's pictures, or the file itself."""
+    return files_in(path, PICTURE_SUFFIXES) if path.is_dir() else [path]
+
+
 def frames_in(folder: Path) -> list[Path]:
     """One board's frames. A frame that is missing, doubled or a stranger would change the board."""
     frames = files_in(folder, PICTURE_SUFFIXES)

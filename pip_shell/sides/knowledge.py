@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 import msgspec
 
+from pip_shell.bridge.engine import Engine
 from pip_shell.errors import BoardError
 from pip_shell.records.board import Board, Feature, Reason
 
@@ -23,12 +24,12 @@ class Facts(NamedTuple):
     """For each kind of lit picture, the type of its patches and their least and greatest grey levels."""
     openings: dict[str, str]
     agreements: dict[str, float]
+    cracks: list[str]
+    narrow: list[str]
+    """The types that have a breadth of their own when they slant."""
 
 
 def ask(predicate: str, *inputs: Any) -> Any:
-    # Importing starts Prolog, which must happen on the thread that uses it: Dask imports on another.
-    from pip_shell.bridge.engine import Engine
-
     engine = Engine.shared()
     engine.require("inspection/views")
     return engine.value("views", predicate, *inputs)
@@ -38,7 +39,7 @@ def ask(predicate: str, *inputs: Any) -> Any:
 def facts() -> Facts:
     told = ask("view_facts")
     lightings = {view: (patch, low, high) for view, patch, low, high in told["lightings"]}
-    return Facts(lightings, dict(told["openings"]), dict(told["agreements"]))
+    return Facts(lightings, dict(told["openings"]), dict(told["agreements"]), told["cracks"], told["narrow"])
 
 
 def measures(blob: Feature, board: Board) -> dict[str, Any]:

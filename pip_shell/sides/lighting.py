@@ -52,7 +52,7 @@ def _weigh(board: Board, blobs: list[tuple[Feature, dict[str, Any]]], unseen: st
     for place, other, conclusions in sorted(pairs, key=lambda pair: -pair[1]):
         feature, patch = features[place], blobs[other][0]
         apply(conclusions, feature)
-        if feature.type in ("check", "split"):
+        if feature.type in facts().cracks:
             _lengthen(feature, patch)
     borne_out, explained = {pair[0] for pair in pairs}, {pair[1] for pair in pairs}
     lone = [
@@ -71,7 +71,7 @@ def _weigh(board: Board, blobs: list[tuple[Feature, dict[str, Any]]], unseen: st
             continue
         for _, _, conclusions in joined([measures(blob, board)], [sizes]):
             apply([conclusion for conclusion in conclusions if conclusion[0] == "set"], blob)
-        blob.breadth_mm = blob.breadth_mm if blob.type in ("check", "split") else None
+        blob.breadth_mm = blob.breadth_mm if blob.type in facts().cracks else None
         board.features.append(blob)
 
 

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from pip_shell.inputs.folders import PICTURE_SUFFIXES, files_in, is_picture
+from pip_shell.inputs.folders import is_picture, pictures_or_file
 from pip_shell.inputs.views import FACE, ViewFinder, tag_of
 from pip_shell.watching.arrivals import Arrivals
 
@@ -15,8 +15,7 @@ class Gathering(NamedTuple):
 
     @property
     def files(self) -> list[Path]:
-        listed = (files_in(path, PICTURE_SUFFIXES) if path.is_dir() else [path] for path in self.members)
-        return [file for files in listed for file in files]
+        return [file for path in self.members for file in pictures_or_file(path)]
 
     def is_complete(self, arrivals: Arrivals, expected: tuple[str, ...] | None, marked: bool) -> bool:
         """By its marker, by having every view expected, or by nothing more having come for long."""

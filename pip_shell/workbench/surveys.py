@@ -14,7 +14,7 @@ from pip_shell.errors import BoardError
 from pip_shell.files.prices import Prices, read_prices
 from pip_shell.grading.ruleset import RuleSet
 from pip_shell.inputs.entries import Entry, Pictures, entries, sources
-from pip_shell.inputs.folders import PICTURE_SUFFIXES, files_in
+from pip_shell.inputs.folders import pictures_or_file
 from pip_shell.inputs.reading import BoardReader, placed
 from pip_shell.output.labels import printable
 from pip_shell.records.board import Board
@@ -98,9 +98,7 @@ class Survey:
     def outcomes(self, question: Question[Answer]) -> Iterator[Answer | Failure]:
         """One for each board, in input order."""
         found = sources(self.inputs, self.frames)
-        files = (
-            file for path in found for file in (files_in(path, PICTURE_SUFFIXES) if path.is_dir() else [path])
-        )
+        files = (file for path in found for file in pictures_or_file(path))
         boards = done = 0
         listed = map(self._counted, entries(found, self.frames))
         results = run_task(question, listed, self.workers, slow=question.slow)
